@@ -1,0 +1,1 @@
+"""Topic segmentation for spaCy."""

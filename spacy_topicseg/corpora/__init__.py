@@ -1,0 +1,1 @@
+"""Labelled documents: their format and their sources."""

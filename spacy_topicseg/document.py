@@ -1,0 +1,83 @@
+"""A text and its layout. Every offset counts characters of the text."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+Range = tuple[int, int]
+# A "line" starts a sentence but not a paragraph. An "item" is one entry of a list.
+BlockKind = Literal["paragraph", "line", "item", "heading", "code", "table"]
+
+_HAN = re.compile(r"[\u3400-\u9fff]+")
+_LATIN_WORD = re.compile(r"[A-Za-z]+")
+_LANGUAGE_SAMPLE = 2000
+
+
+class Block(NamedTuple):
+    start: int
+    end: int
+    kind: BlockKind = "paragraph"
+    level: int = 0  # of a heading: 1 is the highest
+
+
+class Timing(NamedTuple):
+    """The text from `start` up to the next timing is spoken between these seconds."""
+
+    start: int
+    start_time: float
+    end_time: float
+
+
+@dataclass(frozen=True, repr=False)
+class Document:
+    """What `read` returns. Each layout field is sorted by offset, and blocks do not overlap."""
+
+    text: str
+    id: str = ""
+    blocks: tuple[Block, ...] = ()
+    links: tuple[Range, ...] = ()
+    bold: tuple[Range, ...] = ()
+    italics: tuple[Range, ...] = ()
+    markup: tuple[Range, ...] = ()  # in the text but not prose: front matter, link targets, `#`, `**`
+    times: tuple[Timing, ...] = ()
+    pages: tuple[int, ...] = ()  # where each page starts
+
+    @property
+    def lang(self) -> str:
+        """Either "zh" or "en", told from samples spread over the text."""
+        step = max(len(self.text) // 8, _LANGUAGE_SAMPLE)
+        sample = "".join(self.text[at : at + _LANGUAGE_SAMPLE] for at in range(0, len(self.text), step))
+        han = sum(map(len, _HAN.findall(sample)))
+        # Chinese technical writing is full of English words, but not the other way round.
+        return "zh" if 3 * han > len(_LATIN_WORD.findall(sample)) else "en"
+
+    def __repr__(self) -> str:
+        return f"Document(id={self.id!r}, characters={len(self.text)}, blocks={len(self.blocks)})"
+
+
+def layout_to_dict(document: Document) -> dict[str, Any]:
+    """The layout fields that hold anything, in a form that JSON and msgpack take."""
+    names = ("blocks", "links", "bold", "italics", "markup", "times")
+    layout: dict[str, Any] = {name: [list(row) for row in getattr(document, name)] for name in names}
+    layout["pages"] = list(document.pages)
+    return {name: rows for name, rows in layout.items() if rows}
+
+
+def document_from_layout(text: str, layout: Mapping[str, Any], id: str = "") -> Document:
+    """The reverse of `layout_to_dict`."""
+
+    def ranges(name: str) -> tuple[Range, ...]:
+        return tuple((start, end) for start, end in layout.get(name, ()))
+
+    return Document(
+        text,
+        id,
+        blocks=tuple(Block(*row) for row in layout.get("blocks", ())),
+        links=ranges("links"),
+        bold=ranges("bold"),
+        italics=ranges("italics"),
+        markup=ranges("markup"),
+        times=tuple(Timing(*row) for row in layout.get("times", ())),
+        pages=tuple(layout.get("pages", ())),
+    )

@@ -1,0 +1,1 @@
+"""Units to the arrays that the networks read."""

@@ -1,0 +1,1 @@
+"""Cuts to topics, titles, chunks and chapters."""

@@ -1,0 +1,1 @@
+"""A document's tokens and units, as arrays."""
