@@ -1,0 +1,135 @@
+"""The layout of Markdown. The text stays as it is, marks included."""
+
+import re
+from collections.abc import Container
+from functools import cache
+from itertools import accumulate
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from spacy_topicseg.document import Block, BlockKind, Document
+from spacy_topicseg.errors import TopicsegError
+from spacy_topicseg.readers.limits import MAX_MARKDOWN_DEPTH
+from spacy_topicseg.readers.markdown_inline import InlineScanner, Marks
+from spacy_topicseg.readers.markdown_signs import front_matter_end
+from spacy_topicseg.readers.ranges import merge_ranges
+
+_LEAVES = {"paragraph_open", "heading_open", "table_open", "fence", "code_block", "html_block", "hr", "definition"}
+_QUOTE = re.compile(r"[ \t]*+((?:>[ \t]*+)++)")
+_HEADING_OPEN = re.compile(r"#++[ \t]*+")
+_HEADING_CLOSE = re.compile(r"(?:[ \t]#++|[ \t]?\{[ :/*]{0,3}#[^{}\n]*+\})$")
+_TABLE_BAR = re.compile(r"(?<!\\)\|")
+_HTML_NAME = re.compile(r"<([A-Za-z0-9]+)")
+_HTML_KINDS: dict[str, BlockKind] = {"table": "table", "pre": "code"}
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"inline_definitions": True, "maxNesting": MAX_MARKDOWN_DEPTH + 1}).enable("table")
+
+
+def parse_markdown(text: str, id: str = "") -> Document:
+    """Find the blocks, links, emphasis and markup of CommonMark with tables and front matter."""
+    # The same length as the text, so that offsets hold.
+    flat = text.replace("\r\n", " \n").replace("\r", "\n")
+    flat = flat.replace("\ufeff", " ").replace("\xa0", " ")
+    body = front_matter_end(text) or int(text.startswith("\ufeff"))
+    tokens: list[Token] = []
+    environment: dict[str, dict[str, object]] = {}
+    _parser().block.parse(flat[body:] + "\n", _parser(), environment, tokens)
+    if any(token.level >= MAX_MARKDOWN_DEPTH and token.type != "inline" for token in tokens):
+        raise TopicsegError(f"Markdown is nested more than {MAX_MARKDOWN_DEPTH} levels deep")
+
+    layout = _Layout(flat, body, environment.get("references", {}))
+    for index, token in enumerate(tokens):
+        if token.type == "blockquote_open":
+            layout.add_quote(token)
+        elif token.type in _LEAVES:
+            layout.add(token, opens_item=index > 0 and tokens[index - 1].type == "list_item_open")
+    marks = layout.marks
+    return Document(
+        text,
+        id,
+        blocks=tuple(layout.blocks),
+        links=merge_ranges(marks.links),
+        bold=merge_ranges(marks.bold),
+        italics=merge_ranges(marks.italics),
+        markup=merge_ranges([(0, body), *marks.markup]),
+    )
+
+
+class _Layout:
+    """Turns markdown-it's line numbers into offsets."""
+
+    def __init__(self, text: str, body: int, labels: Container[str]) -> None:
+        self.text, self.labels = text, labels
+        self.lines = list(accumulate((len(line) + 1 for line in text[body:].split("\n")), initial=body))
+        self.blocks: list[Block] = []
+        self.marks = Marks()
+        self.quoted_until = 0
+
+    def add_quote(self, token: Token) -> None:
+        first, last = token.map or (0, 0)
+        for line in range(max(first, self.quoted_until), last):
+            if quote := _QUOTE.match(self.text, self.lines[line]):
+                self.marks.markup.append(quote.span(1))
+        self.quoted_until = max(last, self.quoted_until)
+
+    def add(self, token: Token, *, opens_item: bool) -> None:
+        first, last = token.map or (0, 0)
+        start, end = self._span(first, last)
+        if start >= end:
+            return
+        if token.type in ("hr", "definition"):
+            self.marks.markup.append((start, end))
+        elif token.type == "paragraph_open":
+            self._add_prose(Block(start, end, "item" if opens_item else "paragraph"))
+        elif token.type == "heading_open":
+            self._add_heading(Block(start, end, "heading", int(token.tag[1])), token.markup, last)
+        elif token.type == "table_open":
+            self.marks.markup.append(self._span(first + 1, first + 2))
+            self.marks.markup += [bar.span() for bar in _TABLE_BAR.finditer(self.text, start, end)]
+            self._add_prose(Block(start, end, "table"))
+        elif token.type == "html_block":
+            self._add_html(start, end)
+        else:
+            self.blocks.append(Block(start, end, "code"))
+            if token.type == "fence":
+                self.marks.markup.append((self.text.index(token.markup, start), self._span(first, first + 1)[1]))
+                if token.content.count("\n") + 1 < last - first:
+                    self.marks.markup.append(self._span(last - 1, last))
+
+    def _span(self, first: int, last: int) -> tuple[int, int]:
+        """Of these lines, without the white space around them."""
+        start = self.lines[first]
+        piece = self.text[start : self.lines[last]]
+        return start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+
+    def _add_prose(self, block: Block) -> None:
+        self.blocks.append(block)
+        InlineScanner(self.text, block.start, block.end, self.labels, self.marks).scan()
+
+    def _add_heading(self, block: Block, mark: str, last: int) -> None:
+        if mark[0] == "#":
+            opening = _HEADING_OPEN.search(self.text, block.start, block.end)
+            closing = _HEADING_CLOSE.search(self.text, block.start, block.end)
+            self.marks.markup += [match.span() for match in (opening, closing) if match]
+        else:
+            self.marks.markup.append(self._span(last - 1, last))
+        self._add_prose(block)
+
+    def _add_html(self, start: int, end: int) -> None:
+        tag = _HTML_NAME.match(self.text, self.text.index("<", start), end)
+        name = tag[1].lower() if tag else ""
+        if name in ("script", "style"):
+            self.marks.markup.append((start, end))
+            return
+        known = len(self.marks.markup)
+        if name in ("h1", "h2", "h3", "h4", "h5", "h6") and self.text.endswith(("/" + name + ">"), start, end):
+            self._add_prose(Block(start, end, "heading", int(name[1])))
+        else:
+            self._add_prose(Block(start, end, _HTML_KINDS.get(name, "paragraph")))
+        edges = [start, *(edge for mark in merge_ranges(self.marks.markup[known:]) for edge in mark), end]
+        if not any(self.text[a:b].strip() for a, b in zip(edges[::2], edges[1::2], strict=True)):
+            self.blocks.pop()  # tags and comments alone
