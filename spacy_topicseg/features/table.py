@@ -1,0 +1,81 @@
+"""The frozen table of word vectors."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..text.tokens import Tokens, hash_words
+from ..weights import pack, read_bundled, unpack
+
+UNKNOWN = 0  # the row of every word that the table lacks
+_SMOOTHING = 3e-4  # a word with this share of running text counts half
+
+
+class WordTable:
+    """English words, Chinese characters and two-character words, commonest first after the `UNKNOWN` row."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        arrays, _ = unpack(data)
+        self.codes: NDArray[np.int8] = arrays["codes"]  # (rows, width); times `scales`, the vectors
+        self.scales: NDArray[np.float32] = arrays["scales"]
+        self.shares: NDArray[np.float32] = arrays["shares"]  # of its language's running text
+        self.weights = (_SMOOTHING / (_SMOOTHING + self.shares)).astype(np.float32)
+        self._words = arrays["words"]
+        self._hashes: NDArray[np.uint64] = arrays["hashes"]
+        self._order = np.argsort(self._hashes).astype(np.int32)
+        self._sorted = self._hashes[self._order]
+
+    @classmethod
+    def build(cls, words: Sequence[str], vectors: NDArray[Any], shares: NDArray[Any]) -> "WordTable":
+        scales = np.maximum(np.abs(vectors).max(axis=1), 1e-9) / 127
+        arrays = {
+            "codes": np.pad(np.rint(vectors / scales[:, None]), ((1, 0), (0, 0))).astype(np.int8),
+            "scales": np.pad(scales, (1, 0)).astype(np.float32),
+            "shares": np.pad(shares, (1, 0)).astype(np.float32),
+            "hashes": np.pad(hash_words(words), (1, 0)),
+            "words": np.frombuffer("\n".join(["", *words]).encode(), np.uint8),
+        }
+        return cls(pack(arrays, {}))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return WordTable, (self.data,)
+
+    @property
+    def width(self) -> int:
+        return int(self.codes.shape[1])
+
+    @property
+    def words(self) -> list[str]:
+        return self._words.tobytes().decode().split("\n")
+
+    def vectors(self, rows: Any = slice(None)) -> NDArray[np.float32]:
+        return self.codes[rows] * self.scales[rows][..., None]
+
+    def rows(self, tokens: Tokens) -> NDArray[np.int32]:
+        """Each token's row. A Chinese character that opens a known two-character word stands for that word."""
+        rows = self.find(tokens.hashes)
+        first, pairs = tokens.han_pairs()
+        if len(first):
+            words = self.find(pairs)
+            rows[first] = np.where(words != UNKNOWN, words, rows[first])
+        return rows
+
+    def find(self, hashes: NDArray[np.uint64]) -> NDArray[np.int32]:
+        at = np.minimum(self._sorted.searchsorted(hashes), len(self) - 1)
+        return self._order[at] * (self._sorted[at] == hashes)
+
+    def frequencies(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """Each word's share of running text, or 0 if it is unknown."""
+        return self.shares[self.find(hash_words([word or " " for word in words]))]
+
+
+@cache
+def bundled_table() -> WordTable:
+    return WordTable(read_bundled("vectors"))

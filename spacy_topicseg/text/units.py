@@ -1,0 +1,106 @@
+"""Units: the stretches of a document between which a topic can start."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..document import Document
+from .sentences import run_starts, sentence_starts
+from .tokens import Tokens, tokenize
+
+# What a unit opens.
+SENTENCE, PARAGRAPH, ITEM, VERBATIM = range(4)
+_OPENS = {"line": SENTENCE, "paragraph": PARAGRAPH, "item": ITEM, "code": VERBATIM, "table": VERBATIM, "heading": -1}
+
+
+@dataclass(frozen=True)
+class Units:
+    """Sentences, list items, code blocks, tables, or short runs of words. They tile the text.
+
+    A heading belongs to the unit after it, and has no tokens: it decides cuts by rule, not through a network.
+    """
+
+    document: Document
+    tokens: Tokens
+    starts: NDArray[np.intp]  # in characters
+    token_starts: NDArray[np.intp]  # one longer than the others: it ends with the number of tokens
+    opens: NDArray[np.int8]
+    heading_levels: NDArray[np.int8]  # 0 where a unit has no heading
+    doc: Any = None  # the spaCy Doc, where there is one, for models that read its annotations
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def opens_paragraph(self) -> NDArray[np.bool_]:
+        return self.opens != SENTENCE
+
+    def window(self, start: int, stop: int) -> "Units":
+        """Some of the units. Character offsets stay those of the whole text."""
+        token_starts = self.token_starts[start : stop + 1]
+        return Units(
+            self.document,
+            self.tokens[token_starts[0] : token_starts[-1]],
+            self.starts[start:stop],
+            token_starts - token_starts[0],
+            self.opens[start:stop],
+            self.heading_levels[start:stop],
+            self.doc,
+        )
+
+    def nearest(self, offsets: Any) -> NDArray[np.intp]:
+        """The index of the unit that starts closest to each character offset."""
+        return np.searchsorted((self.starts[:-1] + self.starts[1:]) / 2, offsets)
+
+
+def split_units(document: Document, doc: Any = None) -> Units:
+    text = document.text
+    headings = [(block.start, block.end) for block in document.blocks if block.kind == "heading"]
+    tokens = tokenize(text, [*document.markup, *headings])
+    if not len(tokens):
+        count = int(bool(text.replace("\ufeff", "").strip()))  # headings or markup alone are one unit
+        zeros = np.zeros(count + 1, np.intp)
+        return Units(document, tokens, zeros[1:], zeros, np.full(count, PARAGRAPH, np.int8), np.zeros(count, np.int8), doc)
+
+    block_tokens, block_starts, block_opens, block_levels = _body_blocks(document, tokens)
+    inner = sentence_starts(text, tokens, block_tokens)
+    inner = np.concatenate([inner, run_starts(text, tokens, np.union1d(block_tokens, inner))])
+    inner = inner[block_opens[block_tokens.searchsorted(inner, "right") - 1] != VERBATIM]
+    first_tokens = np.union1d(block_tokens, inner)
+
+    starts = _before_markup(tokens.starts[first_tokens].astype(np.intp), document)
+    opens, levels = np.zeros((2, len(starts)), np.int8)
+    at_block = first_tokens.searchsorted(block_tokens)
+    starts[at_block], opens[at_block], levels[at_block] = block_starts, block_opens, block_levels
+    return Units(document, tokens, starts, np.append(first_tokens, len(tokens)), opens, levels, doc)
+
+
+def _body_blocks(document: Document, tokens: Tokens) -> NDArray[np.intp]:
+    """Four rows, for the blocks that hold tokens: first token, first character, what it opens, heading level."""
+    edges = np.array([block[:2] for block in document.blocks], np.int32).reshape(-1, 2)
+    rows = [(0, 0, PARAGRAPH, 0)]
+    heading_start, level = 0, 0
+    for block, (first, last) in zip(document.blocks, tokens.starts.searchsorted(edges).tolist(), strict=True):
+        if block.kind == "heading":
+            heading_start = heading_start if level else block.start
+            level = min(level or block.level, block.level) or 1
+        elif first < last:
+            opens = _OPENS[block.kind] or (PARAGRAPH if level else SENTENCE)
+            if first == 0:
+                rows[0] = (0, 0, opens or PARAGRAPH, level)
+            else:
+                rows.append((first, heading_start if level else block.start, opens, level))
+            level = 0
+    return np.array(rows, np.intp).T
+
+
+def _before_markup(starts: NDArray[np.intp], document: Document) -> NDArray[np.intp]:
+    """Move each start in front of the markup that touches it, such as the bracket of a link."""
+    if not document.markup:
+        return starts
+    opening: dict[int, int] = {}
+    for start, end in document.markup:
+        opening[end] = opening.get(start, start)
+    return np.array([opening.get(start, start) for start in starts.tolist()], np.intp)
