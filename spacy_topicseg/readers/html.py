@@ -7,11 +7,11 @@ from lxml.html import HtmlElement
 
 from spacy_topicseg.document import BlockKind, Document
 from spacy_topicseg.readers.builder import DocumentBuilder
-from spacy_topicseg.readers.html_tree import parse_tree
+from spacy_topicseg.readers.html_tree import HEADINGS, parse_tree
+from spacy_topicseg.readers.page_title import find_title, same_words
 
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _KINDS: dict[str, BlockKind] = {"li": "item", "dt": "item", "dd": "item", "pre": "code", "table": "table"}
-_KINDS |= dict.fromkeys(_HEADINGS, "heading")
+_KINDS |= dict.fromkeys(HEADINGS, "heading")
 _BLOCKS = {
     *_KINDS,
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "details", "dialog", "div", "dl"),
@@ -28,12 +28,32 @@ _PERMALINKS = {"¶", "#", "§", "🔗", "\uf0c1", "\u200b"}
 def parse_html(html: str, id: str = "", *, whole_page: bool = False) -> Document:
     """The page's article under its title, or with `whole_page` everything that it shows."""
     root = parse_tree(html)
-    return _Renderer().render(root, id)
+    if whole_page:
+        return _Renderer().render(root, id)
+    from spacy_topicseg.readers.article import find_article
+
+    title = find_title(root)
+    article = find_article(root)
+    article.tail = None
+    document = _Renderer().render(article, id)
+    if not title or not document.text or _opens_with_title(document, title):
+        return document
+    renderer = _Renderer()
+    renderer.builder.add(title)
+    renderer.builder.end_block("heading", 1)
+    renderer.title = same_words(title)
+    return renderer.render(article, id)
+
+
+def _opens_with_title(document: Document, title: str) -> bool:
+    first = document.blocks[0]
+    is_same = same_words(document.text[first.start : first.end]) == same_words(title)
+    return first.kind == "heading" and (first.level == 1 or is_same)
 
 
 def _is_data_table(table: HtmlElement) -> bool:
     """As opposed to a table that lays out a page."""
-    if next(table.iterdescendants("table", "pre", *_HEADINGS), None) is not None:
+    if next(table.iterdescendants("table", "pre", *HEADINGS), None) is not None:
         return False
     sizes = [len(cell.text_content()) for cell in table.iter("td", "th")]
     if len(sizes) <= sum(1 for _ in table.iter("tr")):
@@ -57,6 +77,7 @@ class _Renderer:
         self.whole: HtmlElement | None = None  # the heading, table or code that is being read as one block
         self.kind: BlockKind = "paragraph"
         self.level = 0
+        self.title = ""  # already written, so a heading that repeats it is left out
 
     def render(self, root: HtmlElement, id: str) -> Document:
         walk = etree.iterwalk(root, events=("start", "end"))
@@ -66,11 +87,17 @@ class _Renderer:
                 self._add(element.tail)
                 continue
             self._open(element)
-            if element.tag == "title" or (element.tag == "a" and element.text in _PERMALINKS):
+            if self._is_left_out(element):
                 walk.skip_subtree()
             else:
                 self._add(element.text)
         return self.builder.build(id)
+
+    def _is_left_out(self, element: HtmlElement) -> bool:
+        if self.title and element.tag in HEADINGS and same_words(element.text_content()) == self.title:
+            self.title = ""
+            return True
+        return element.tag == "title" or (element.tag == "a" and element.text in _PERMALINKS)
 
     def _add(self, text: str | None) -> None:
         if text and self.kind == "code":
@@ -91,7 +118,7 @@ class _Renderer:
             return
         self._end_block()
         if tag in _KINDS and (tag != "table" or _is_data_table(element)):
-            self.kind, self.level = _KINDS[tag], int(tag[1]) if tag in _HEADINGS else 0
+            self.kind, self.level = _KINDS[tag], int(tag[1]) if tag in HEADINGS else 0
             self.whole = None if self.kind == "item" else element
 
     def _close(self, element: HtmlElement) -> None:

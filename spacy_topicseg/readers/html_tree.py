@@ -6,8 +6,9 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
 from spacy_topicseg.errors import TopicsegError
-from spacy_topicseg.readers.limits import MAX_HTML_DEPTH
+from spacy_topicseg.readers.limits import MAX_HTML_DEPTH, MAX_TREE_BYTES, check_size
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNSEEN = (
     *("script", "style", "template", "noscript", "iframe", "svg", "canvas", "audio", "video", "noframes"),
     *("select", "datalist", "textarea", "rt", "rp", "annotation", "annotation-xml"),
@@ -19,6 +20,7 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]"
 
 
 def parse_tree(html: str) -> HtmlElement:
+    check_size(len(html), MAX_TREE_BYTES, "the HTML")
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     data = _NOT_XML.sub("", _EARLY_END.sub("", html)).replace("\f", " ").encode()
     root = etree.fromstring(data, parser) if data.strip() else None

@@ -1,7 +1,14 @@
 """The most that the readers take. All are far above what real documents need."""
 
-MAX_BYTES = 256 * 2**20  # of a file, or of one line of JSON Lines
-MAX_HTML_BYTES = 32 * 2**20
-MAX_UNPACKED_BYTES = 128 * 2**20  # of the text parts of a Word file
+from spacy_topicseg.errors import TopicsegError
+
+MIB = 2**20
+MAX_BYTES = 256 * MIB  # of a file, of one line of JSON Lines, and of what a PDF or Word file unpacks to
+MAX_TREE_BYTES = 64 * MIB  # of HTML, and of the XML in a Word file: a tree takes many times that
 MAX_MARKDOWN_DEPTH = 100  # a quote counts one level, a list two
 MAX_HTML_DEPTH = 2048  # set by libxml2
+
+
+def check_size(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise TopicsegError(f"{what} is larger than the limit of {limit // MIB} MiB")

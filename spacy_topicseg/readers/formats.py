@@ -1,0 +1,65 @@
+"""Telling a file's format. What it holds counts first, and its extension settles the doubtful cases."""
+
+import re
+from typing import Literal
+
+from spacy_topicseg.errors import TopicsegError
+
+TextFormat = Literal["captions", "html", "json", "jsonl", "markdown", "text"]
+
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".qmd", ".rmd")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_UNREAD = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as .docx, without a password",
+    b"{\\rtf": "an RTF file: save it as .docx or as text",
+    b"\x1f\x8b": "a gzip archive: unpack it first",
+    b"\x89PNG": "an image, not text",
+    b"\xff\xd8\xff": "an image, not text",
+}
+_CUE = r"\s*+(?:\d++\s++)?[\d:]++(?:[.,]\d++)?[ \t]*+-->[ \t]*+\d++:"
+_CAPTIONS = re.compile(rf"\s*+WEBVTT(?:\s|\Z)|{_CUE}")
+_LATER_CUE = re.compile(r":\d\d(?:[.,]\d{1,3})?[ \t]{0,9}-->[ \t]{0,9}\d{1,4}:")
+_PAGE = re.compile(r"\s*+(?:(?><!--.*?-->|<\?xml[^>]*+>)\s*+)*+<(?:!doctype\s++html|html|head|body)[\s>]", re.I | re.S)
+_FRAGMENT = re.compile(r"\s*+<(?:p|div|h[1-6]|article|section|main|meta|title|table|ul|ol)[\s>]", re.I)
+_TAG = re.compile(r"</[a-z][a-z0-9]*+>|<(?:p|br|div|li|h[1-6])[\s/>]", re.I)
+_JSON_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_JSON_WHOLE = re.compile(r"\s*+(?:\[\s*+[{\]]|\{[ \t]*+[\r\n])")
+_JSON_TEXT = re.compile(r'"text"\s*+:')
+_PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*+%PDF-\d")
+
+
+def binary_format(head: bytes) -> Literal["pdf", "word"] | None:
+    for signature, what in _UNREAD.items():
+        if head.startswith(signature):
+            raise TopicsegError(f"this is {what}")
+    if head.startswith(b"PK\x03\x04"):
+        return "word"
+    return "pdf" if _PDF.match(head) else None
+
+
+def text_format(head: str, suffix: str) -> TextFormat:
+    """`head` is the file's first pages. "text" may still turn out to be Markdown."""
+    suffix = suffix.lower()
+    if _CAPTIONS.match(head) or (suffix in (".srt", ".vtt") and _LATER_CUE.search(head)):
+        return "captions"
+    if _PAGE.match(head):
+        return "html"
+    if _is_json(head, suffix):
+        return "json" if _JSON_WHOLE.match(head) else "jsonl"
+    if suffix in _MARKDOWN_SUFFIXES:
+        return "markdown"
+    if suffix in _HTML_SUFFIXES:
+        return "html" if _TAG.search(head) or head.lstrip().startswith("<") else "text"
+    return "html" if _FRAGMENT.match(head) and _most_lines_start_with(head, "<") else "text"
+
+
+def _is_json(head: str, suffix: str) -> bool:
+    if suffix in _JSON_SUFFIXES:
+        return "{" in head or head.lstrip()[:1] in ("", "[", '"')
+    return bool(_JSON_START.match(head) and _JSON_TEXT.search(head)) and _most_lines_start_with(head, '{}[]"', 0.51)
+
+
+def _most_lines_start_with(head: str, signs: str, share: float = 0.3) -> bool:
+    lines = [line.lstrip() for line in re.split(r"[\r\n]", head) if line.strip()]
+    return sum(line[0] in signs or line[0].isdigit() for line in lines) >= share * len(lines)
