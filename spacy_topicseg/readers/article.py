@@ -13,6 +13,7 @@ from readability import Document as Readability
 from readability.readability import Unparseable
 
 from spacy_topicseg.readers.html_tree import HEADINGS, parse_tree
+from spacy_topicseg.readers.teasers import drop_last_teasers
 
 _NUMBER = "data-topicseg"
 _CONTENT = {*HEADINGS, "p", "pre", "table", "ul", "ol", "dl", "blockquote"}
@@ -30,6 +31,7 @@ _NEVER_TEXT = re.compile(
 _LONG_TEXT = 80
 # Readability's time grows with the depth times the size.
 _MOST_WORK = 3_000_000
+_MOST_DEPTH = 200  # its parser drops what lies much deeper
 
 
 def find_article(root: HtmlElement) -> HtmlElement:
@@ -41,6 +43,8 @@ def find_article(root: HtmlElement) -> HtmlElement:
     page = _Page(elements, _chosen_by_readability(body, elements))
     article = page.widen(page.common_ancestor())
     page.clean(article)
+    if page.furniture:
+        drop_last_teasers(article)
     return article
 
 
@@ -50,7 +54,8 @@ def _chosen_by_readability(body: HtmlElement, elements: list[HtmlElement]) -> se
     for number, element in enumerate(elements):
         element.set(_NUMBER, str(number))
         depths[element] = depths[element.getparent()] + 1
-    if sum(depths.values()) + 30 * len(elements) > _MOST_WORK or not body.text_content().strip():
+    work = sum(depths.values()) + 30 * len(elements)
+    if work > _MOST_WORK or max(depths.values()) > _MOST_DEPTH or not body.text_content().strip():
         return set()
     try:
         summary = Readability(f"<html>{etree.tostring(body, encoding='unicode', method='html')}</html>").summary()
@@ -135,11 +140,14 @@ class _Page:
 
     def clean(self, article: HtmlElement) -> None:
         walk = etree.iterwalk(article, events=("start",))
-        dropped = []
+        dropped, in_text = [], False
         for _, element in walk:
             is_scrap = element.tag in _CONTAINERS and element.tag != "span" and element not in self.content
             is_scrap = is_scrap and not self.chosen_size[element] and element.getparent().tag in ("div", "header")
-            if element is not article and (element in self.furniture or is_scrap):
+            # Above the text, the smallest headings are bylines and labels.
+            in_text = in_text or (element in self.chosen and element.tag == "p" and self.size[element] > _LONG_TEXT)
+            is_label = element.tag in ("h5", "h6") and not in_text and not self.chosen_size[element]
+            if element is not article and (element in self.furniture or is_scrap or is_label):
                 dropped.append(element)
                 walk.skip_subtree()
         for element in dropped:

@@ -18,7 +18,7 @@ class DocumentBuilder:
         self._pieces: list[str] = []
         self._length = 0
         self._blocks: list[Block] = []
-        self._styles: dict[str, list[Range]] = {"links": [], "bold": [], "italics": []}
+        self._styles: dict[str, list[Range]] = {"links": [], "bold": [], "italics": [], "markup": []}
         self._block_start: int | None = None
         self._gap = ""
 
@@ -27,7 +27,7 @@ class DocumentBuilder:
         return self._block_start is not None
 
     def add(self, text: str, styles: Iterable[str] = ()) -> None:
-        """Add prose, with its white space collapsed. Styles are "links", "bold" and "italics"."""
+        """Add prose, with its white space collapsed. Styles are named as the fields of a document."""
         if "\n" in text:
             text = _WRAP_IN_CHINESE.sub("", text)
         self.add_verbatim(_SPACES.sub(" ", text), styles, collapse=True)
@@ -63,8 +63,8 @@ class DocumentBuilder:
 
     def build(self, id: str) -> Document:
         self.end_block()
-        links, bold, italics = map(merge_ranges, self._styles.values())
-        return Document("".join(self._pieces), id, tuple(self._blocks), links, bold, italics)
+        links, bold, italics, markup = map(merge_ranges, self._styles.values())
+        return Document("".join(self._pieces), id, tuple(self._blocks), links, bold, italics, markup)
 
     def _write(self, text: str) -> None:
         self._pieces.append(text)

@@ -69,12 +69,13 @@ def list_files(path: str | os.PathLike[str]) -> list[Path]:
     if str(root) == "-" or not os.path.isdir(root):  # noqa: PTH112 (Path.is_dir raises on a bad name)
         return [root]
     files: list[Path] = []
-    # A folder that cannot be listed stays in the result, so that reading it reports the cause.
-    for folder, folders, names in os.walk(root, onerror=lambda error: files.append(Path(error.filename))):
+    errors: list[OSError] = []
+    for folder, folders, names in os.walk(root, onerror=errors.append):
         page_assets = {f"{name.rpartition('.')[0]}_files" for name in names if name.endswith((".html", ".htm"))}
         folders[:] = [name for name in folders if not _is_hidden(name) and name not in page_assets]
         files += [file for name in names if not _is_hidden(name) and not _is_special(file := Path(folder, name))]
-    return sorted(files)
+    # A folder that cannot be listed stays in the result, so that reading it reports the cause.
+    return sorted(files + [Path(error.filename) for error in errors])
 
 
 def _as_path(path: str | os.PathLike[str]) -> Path:

@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 
 from spacy_topicseg.document import BlockKind, Document
 from spacy_topicseg.readers.builder import DocumentBuilder
+from spacy_topicseg.readers.headings import promote_bold_headings
 from spacy_topicseg.readers.html_tree import HEADINGS, parse_tree
 from spacy_topicseg.readers.page_title import find_title, same_words
 
@@ -36,13 +37,9 @@ def parse_html(html: str, id: str = "", *, whole_page: bool = False) -> Document
     article = find_article(root)
     article.tail = None
     document = _Renderer().render(article, id)
-    if not title or not document.text or _opens_with_title(document, title):
-        return document
-    renderer = _Renderer()
-    renderer.builder.add(title)
-    renderer.builder.end_block("heading", 1)
-    renderer.title = same_words(title)
-    return renderer.render(article, id)
+    if title and document.text and not _opens_with_title(document, title):
+        document = _Renderer(title).render(article, id)
+    return promote_bold_headings(document)
 
 
 def _opens_with_title(document: Document, title: str) -> bool:
@@ -65,19 +62,23 @@ def _styles_of(element: HtmlElement) -> tuple[str, ...]:
     styles = [_STYLES[element.tag]] if element.tag in _STYLES else []
     if element.tag == "a" and element.get("href") is not None:
         styles.append("links")
+    if element.tag == "sup" and element.find("a") is not None:  # the number of a footnote
+        styles.append("markup")
     if css := element.get("style"):
         styles += [name for name, sign in (("bold", _BOLD_STYLE), ("italics", _ITALIC_STYLE)) if sign.search(css)]
     return tuple(styles)
 
 
 class _Renderer:
-    def __init__(self) -> None:
+    def __init__(self, title: str = "") -> None:
         self.builder = DocumentBuilder()
         self.styles: list[frozenset[str]] = [frozenset()]
         self.whole: HtmlElement | None = None  # the heading, table or code that is being read as one block
         self.kind: BlockKind = "paragraph"
         self.level = 0
-        self.title = ""  # already written, so a heading that repeats it is left out
+        self.title = same_words(title)  # written first, so a heading that repeats it is left out
+        self.builder.add(title)
+        self.builder.end_block("heading", 1)
 
     def render(self, root: HtmlElement, id: str) -> Document:
         walk = etree.iterwalk(root, events=("start", "end"))

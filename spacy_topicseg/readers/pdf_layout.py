@@ -1,0 +1,101 @@
+"""Paragraphs and headings from lines on pages. A PDF stores neither."""
+
+import re
+from itertools import pairwise
+from statistics import median
+
+from spacy_topicseg.document import Block, BlockKind, Document
+from spacy_topicseg.readers.pdf_lines import Line, body_style, without_running_heads
+
+_BULLET = re.compile(r"[•●○▪■◦‣\uf0b7\uf0a7]|[-*–] |\d{1,2}[.)] ")
+_NUMBERED_HEADING = re.compile(r"\d{1,2}(?:\.\d{1,2})*+\.? ")
+_WORD = re.compile(r"\w++(?:-\w++)*+")
+_WIDE = re.compile("[\u2e80-\u9fff\uff00-\uffef“”]")
+_LONGEST_HEADING = 160  # in bytes, which makes it fair to Chinese
+_NEAR = 4  # lines around one that show how wide its column is
+
+
+def join_lines(pages: list[list[Line]], id: str) -> Document:
+    pages = without_running_heads(pages)
+    lines = [line for page in pages for line in page]
+    if not lines:
+        return Document("", id)
+    body = body_style(lines)
+    paragraphs = _paragraphs(lines, body[0])
+    levels = _heading_levels(paragraphs, body)
+    words = {word.lower() for line in lines for word in _WORD.findall(line.text)}
+    pieces, blocks, line_starts, length = [], [], [], 0
+    for paragraph, level in zip(paragraphs, levels, strict=True):
+        start = length
+        for line, after in zip(paragraph, [*paragraph[1:], None], strict=True):
+            line_starts.append(length)
+            pieces.append(_run_on(line.text, after.text, words) if after else line.text + "\n\n")
+            length += len(pieces[-1])
+        kind: BlockKind = "heading" if level else "item" if _BULLET.match(paragraph[0].text) else "paragraph"
+        blocks.append(Block(start, length - 2, kind, level))
+    text = "".join(pieces)[:-2]
+    line_starts.append(len(text))
+    page_starts, seen = [], 0
+    for page in pages:  # an empty page starts where the next one does
+        page_starts.append(line_starts[seen])
+        seen += len(page)
+    return Document(text, id, tuple(blocks), pages=tuple(page_starts))
+
+
+def _paragraphs(lines: list[Line], body_size: float) -> list[list[Line]]:
+    drops = [(a.bottom - b.bottom) / a.size for a, b in pairwise(lines) if 0 < 0.9 * a.size < a.bottom - b.bottom]
+    drops = sorted(drop for drop in drops if drop < 3)
+    leading = median(drops[: len(drops) // 2 + 1]) if drops else 1.2
+    paragraphs = [[lines[0]]]
+    for index, (before, line) in enumerate(pairwise(lines)):
+        near = lines[max(index - _NEAR, 0) : index + _NEAR + 1]
+        edge = max(other.right for other in near if abs(other.left - before.left) < 5 * body_size or other is before)
+        if _opens_paragraph(before, line, leading, edge, in_item=bool(_BULLET.match(paragraphs[-1][0].text))):
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return paragraphs
+
+
+def _opens_paragraph(before: Line, line: Line, leading: float, edge: float, *, in_item: bool) -> bool:
+    size = max(before.size, line.size)
+    drop = before.bottom - line.bottom
+    if abs(drop) < size / 2 and line.left >= before.right - size:  # the same row, after a raised or lowered sign
+        return False
+    goes_on = line.text[0].islower() and not before.stops
+    if abs(before.size - line.size) > 0.12 * size or (not goes_on and abs(before.size - line.size) > 0.06 * size):
+        return True
+    if goes_on:
+        return drop > 2 * leading * size
+    if before.bold != line.bold or drop > 1.2 * leading * size:
+        return True
+    first_word = 2 if _WIDE.match(line.text) else 0.6 * len(line.text.partition(" ")[0]) + 2
+    ends_short = before.right + first_word * size < edge
+    if _BULLET.match(line.text) or (line.bold and _NUMBERED_HEADING.match(line.text)):
+        return ends_short or before.stops or in_item or not line.text[0].isdigit()
+    indented = drop > 0 and line.left > before.left + 0.8 * size and not in_item
+    return (ends_short and (before.stops or not line.bold)) or (indented and before.stops)
+
+
+def _heading_levels(paragraphs: list[list[Line]], body: tuple[float, bool]) -> list[int]:
+    """Short paragraphs in larger or bold type are headings, and larger type is a higher level."""
+    sizes: list[int] = []
+    for paragraph in paragraphs:
+        first, text = paragraph[0], " ".join(line.text for line in paragraph)
+        stands_out = first.size > 1.12 * body[0] or (first.bold and not body[1] and first.size >= 0.97 * body[0])
+        is_short = len(text.encode()) <= _LONGEST_HEADING and sum(map(str.isalpha, text)) > 1
+        is_title = is_short and not text.endswith(tuple(".,;:。，；：")) and ". . ." not in text and "...." not in text
+        sizes.append(round(2 * first.size) if stands_out and is_title else 0)
+    ranks = {size: min(rank, 6) for rank, size in enumerate(sorted(set(sizes) - {0}, reverse=True), 1)}
+    return [ranks.get(size, 0) for size in sizes]
+
+
+def _run_on(line: str, after: str, words: set[str]) -> str:
+    """The line as it reads before the next one of its paragraph."""
+    if _WIDE.match(line[-1]) and _WIDE.match(after):
+        return line
+    if not (line.endswith("-") and line[-2:-1].isalnum()):
+        return line + " "
+    # The hyphen stays where the document spells the word with one elsewhere.
+    head, tail = line[:-1].rpartition(" ")[2].lower(), _WORD.match(after)
+    keeps = not after[0].islower() or "-" in head or (tail and f"{head}-{tail[0]}" in words)
+    return line if keeps else line[:-1]

@@ -1,0 +1,73 @@
+"""The lines on the pages of a PDF, and which of them belong to its text."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+_NUMBER = re.compile(r"\d++")
+_PAGE_NUMBER = re.compile(
+    r"[-–— ]*+(?:(?:page |第 ?)?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?(?: ?页)?|[ivx]{1,5})[-–— ]*+", re.I
+)
+_STOPS = tuple(".!?:。！？：")
+_CLOSERS = "\"'”’)]」』）"
+
+
+class Line(NamedTuple):
+    """Places are in points from the lower left corner of the page."""
+
+    text: str
+    left: float
+    right: float
+    bottom: float
+    size: float
+    bold: bool
+
+    @property
+    def stops(self) -> bool:
+        return self.text.rstrip(_CLOSERS).endswith(_STOPS)
+
+
+def body_style(lines: list[Line]) -> tuple[float, bool]:
+    """The size and boldness of most of the text."""
+    styles: Counter[tuple[float, bool]] = Counter()
+    for line in lines:
+        styles[line.size, line.bold] += len(line.text)
+    return styles.most_common(1)[0][0] if lines else (0, False)
+
+
+def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
+    """Drop page numbers, and lines that come back at the same height at the top or foot of pages."""
+    largest = 1.1 * body_style([line for page in pages for line in page])[0]
+    margins = [
+        {line: _signs(line, number) for line in _edge_lines(page) if line.size <= largest}
+        for number, page in enumerate(pages)
+    ]
+    counts = Counter(sign for margin in margins for sign in set().union(*margin.values()))
+    enough = 2 if len(pages) == 2 else 3
+
+    def is_running(line: Line, signs: set[tuple[int, str | int]]) -> bool:
+        return bool(_PAGE_NUMBER.fullmatch(line.text)) or any(counts[sign] >= enough for sign in signs)
+
+    return [
+        [line for line in page if line not in margin or not is_running(line, margin[line])]
+        for page, margin in zip(pages, margins, strict=True)
+    ]
+
+
+def _edge_lines(page: list[Line]) -> set[Line]:
+    """The lines at the top and foot that stand apart from the rest."""
+    rows = sorted(page, key=lambda line: line.bottom)
+    found = set(rows) if len(rows) == 1 and _PAGE_NUMBER.fullmatch(rows[0].text) else set()
+    for side in (rows[:4], rows[:-5:-1]):
+        apart = [abs(outer.bottom - inner.bottom) > 1.8 * inner.size for outer, inner in pairwise(side)]
+        found.update(side[: apart.index(True) + 1] if any(apart) else ())
+    return found
+
+
+def _signs(line: Line, page_number: int) -> set[tuple[int, str | int]]:
+    """What a running head shares with others: its height, with its words or with the count of pages."""
+    height, words = round(line.bottom / 4), line.text.split()
+    numbers = [int(word) for word in (words[0], words[-1]) if word.isdecimal() and len(word) < 5]
+    wording = line.text if line.bold else _NUMBER.sub("0", line.text)  # "Exercise 1" in bold is a heading
+    return {(height, wording), *((height, number - page_number) for number in numbers if not line.bold)}
