@@ -37,7 +37,7 @@ def split_passages(document: Document) -> list[Passage]:
 
 
 def rank_headings(passages: Sequence[Passage], *, titled: bool = True) -> list[Passage]:
-    """Drop the title, and make each heading's level its depth in the outline: 1 where no heading is over it."""
+    """Make each heading's level its depth: 1 where no heading is over it. If `titled`, drop one that is over all."""
     levels = [passage.level for passage in passages if passage.kind == "heading"]
     has_title = titled and bool(levels) and all(level > levels[0] for level in levels[1:])
     if has_title and (levels[0] > 1 or len(levels) == 1):  # after a lead, such a heading is a section's
@@ -78,7 +78,7 @@ def record_from_passages(passages: Iterable[Passage], id: str, source: str, *, s
             boundaries.append(Boundary(start, heading.level, heading.text))
         heading = None
         parts += gap, passage.text
-        blocks.append(Block(start, end, passage.kind))
+        blocks.append(Block(start, end, "paragraph" if passage.kind == "line" and not start else passage.kind))
         for name, ranges in styles.items():
             ranges += [(start + first, start + last) for first, last in getattr(passage, name)]
     links, bold, italics = (tuple(styles[name]) for name in _STYLES)

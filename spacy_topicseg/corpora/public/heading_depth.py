@@ -4,7 +4,6 @@ Such an article gives a few depths away: its first heading is top-level, and a h
 another is its child. Counted over many articles, that tells how each heading is usually used.
 """
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -21,6 +20,8 @@ _ROLES = ("first", "parent", "child", "after child", "before parent", "last", "i
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"\w+")
+_UNSEEN: Counter[str] = Counter()
+_NONE = -1  # where a feature has no value
 _TOP_LEVEL_ABOVE, _NESTED_BELOW = 0.6, 0.4
 
 
@@ -84,21 +85,20 @@ class DepthGuesser:
         rows = []
         for at, section in enumerate(sections):
             last_parent = max((each for each in parents if each < at), default=None)
-            next_parent = min((each for each in parents if each > at), default=math.nan)
-            row = [at, len(sections) - at, len(sections), len(parents), len(section.headings), len(section.body)]
-            row_after = [next_parent - at, sum(sizes) / len(sizes), min(sizes[max(at - 3, 0) : at], default=math.nan)]
-            values: list[float] = [*row, *row_after]
-            missing = [math.nan] * len(outer[at])
+            next_parent = min((each for each in parents if each > at), default=at + _NONE)
+            values: list[float] = [at, len(sections) - at, len(sections), len(parents), len(section.body)]
+            values += [next_parent - at, sum(sizes) / len(sizes), min(sizes[max(at - 3, 0) : at], default=_NONE)]
+            missing = [_NONE] * len(outer[at])
             for other in (at - 2, at - 1, at, at + 1):
                 if 0 <= other < len(sections):
                     shared = len(words[at] & words[other]) / (len(words[at]) or 1)
                     values += [sizes[other], len(sections[other].headings), shared, *outer[other]]
                 else:
-                    values += [math.nan] * 3 + missing
+                    values += [_NONE] * 3 + missing
             if last_parent is None:
-                values += [math.nan] * 3 + missing
+                values += [_NONE] * 3 + missing
             else:
-                between = max((each[0] for each in outer[last_parent + 1 : at]), default=math.nan)
+                between = max((each[0] for each in outer[last_parent + 1 : at]), default=_NONE)
                 shared = len(words[at] & words[last_parent]) / (len(words[at]) or 1)
                 values += [at - last_parent, between, shared, *outer[last_parent]]
             rows.append(values)
@@ -108,11 +108,11 @@ class DepthGuesser:
         """First comes the share of sure uses in which this heading is top-level."""
         values = []
         for key in _keys(heading):
-            usage, mine = self._usage.get(key, {}), own.get(key, {})
-            count, *roles = (usage.get(role, 0) - mine.get(role, 0) for role in ("any", *_ROLES))
+            usage, mine = self._usage.get(key, _UNSEEN), own.get(key, _UNSEEN)
+            count, *roles = (usage[role] - mine[role] for role in ("any", *_ROLES))
             top, nested = roles[0] + roles[1], roles[2]
             values += [(top + 0.5) / (top + nested + 1), count]
-            values += [role / (count + 1) if count else math.nan for role in roles]
+            values += [role / (count + 1) if count else _NONE for role in roles]
         return [*values, len(heading), len(_YEAR.findall(heading)), sum(map(str.isupper, heading))]
 
 

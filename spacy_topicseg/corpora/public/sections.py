@@ -10,8 +10,10 @@ from ..labelling import Passage
 BACK_MATTER = re.compile(
     r"see also|references|further reading|(additional |other )?resources|acknowledge?ments|about the authors?"
     r"|whatsnext|specifications?|browser compatibility|in this module|design_rationale"
-    r"|(参考|參考)(资料|資料|文献|文獻|来源|來源|链接|連結).*|参考|參考|(延伸|扩展|拓展|相关)(閱讀|阅读)|圖片來源|相關主題|30 ?秒概覽"
-    r"|规范|規範|(浏览器|瀏覽器)(兼容|相容).*|参见|參見|另见|另請參閱|另请参[阅见]|(相关|相關|外部)(链接|連結)"
+    r"|(参考|參考)(资料|資料|文献|文獻|来源|來源|链接|連結).*|参考|參考"
+    r"|(延伸|扩展|拓展|相关)(閱讀|阅读)|圖片來源|相關主題|30 ?秒概覽"
+    r"|规范|規範|(浏览器|瀏覽器)(兼容|相容).*|参见|參見"
+    r"|另见|另請參閱|另请参[阅见]|(相关|相關|外部)(链接|連結)"
     r"|参阅|本章目录|模块目录|在本(单元|模块)中|在这个模块中"
     r"|(课后)?(习题|练习题)|作者简介|关于作者",
     re.IGNORECASE,

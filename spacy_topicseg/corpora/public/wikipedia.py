@@ -100,6 +100,8 @@ def _outline(passages: list[Passage]) -> list[Passage]:
 def _clean(line: str) -> str:
     if "&" in line:
         line = html.unescape(line)
+    if "[update]" in line:  # the template for "As of" also lost its first letter
+        line = re.sub(r"\bs of\b", "As of", line.replace("[ [update]]", ""))
     if "_" in line or "<" in line or "[" in line:
         line = _JUNK.sub(" ", line)
     if "(" in line:
