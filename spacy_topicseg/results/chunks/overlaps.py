@@ -1,0 +1,50 @@
+"""How far a chunk reaches back into the one before it."""
+
+from bisect import bisect_left
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...text.units import Units
+from . import breaks
+from .counting import Measure
+
+
+class Overlaps:
+    def __init__(self, units: Units, measure: Measure) -> None:
+        self._text, self._measure, self._overhead = units.document.text, measure, measure("")
+        self._unit_starts: list[int] = units.starts.tolist()
+        # A heading stays the first thing in its chunk.
+        self._fresh_starts = {0, *units.starts[units.heading_levels > 0].tolist()}
+        self._verbatim = [block for block in units.document.blocks if block.kind in ("code", "table")]
+
+    def allowed(self, offsets: NDArray[np.intp]) -> NDArray[np.bool_]:
+        return ~np.isin(offsets, list(self._fresh_starts))
+
+    def start(self, cut: int, previous_start: int, budget: int) -> int:
+        """Where the chunk after `cut` starts, with at most `budget` of the text before it."""
+        if budget <= 0 or cut in self._fresh_starts:
+            return cut
+
+        def fits(start: int) -> bool:
+            return self._measure(self._text[start:cut]) - self._overhead <= budget
+
+        width = 4 * budget
+        while cut - width > previous_start and fits(cut - width):
+            width *= 2
+        left = max(cut - width, previous_start)
+        block = bisect_left(self._verbatim, cut, key=lambda block: block.end - 1) - 1
+        if block >= 0:  # the tail of a table or code block means nothing without its head
+            left = max(left, self._verbatim[block].end - 1)
+
+        words = [left + at for at in breaks.words(self._text[left:cut])]
+        first = bisect_left(words, True, key=fits)
+        if first == len(words):
+            return cut
+        # Start at a sentence or a line where that keeps half of the overlap.
+        tidy = (at for at in words[first:] if 2 * at <= words[first] + cut and self._opens_sentence(at) and fits(at))
+        return next(tidy, words[first])
+
+    def _opens_sentence(self, at: int) -> bool:
+        unit = bisect_left(self._unit_starts, at)
+        return self._text[at - 1] in "\r\n" or self._unit_starts[unit : unit + 1] == [at]
