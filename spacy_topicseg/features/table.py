@@ -1,10 +1,11 @@
 """The frozen table of word vectors."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from ..text.tokens import Tokens, hash_words
@@ -57,6 +58,20 @@ class WordTable:
 
     def vectors(self, rows: Any = slice(None)) -> NDArray[np.float32]:
         return self.codes[rows] * self.scales[rows][..., None]
+
+    def sums(self, rows: NDArray[Any], weights: NDArray[Any], edges: NDArray[Any]) -> NDArray[np.float32]:
+        """The weighted sum of the vectors of `rows[edges[i] : edges[i + 1]]`, for each i."""
+        return torch.nn.functional.embedding_bag(
+            torch.from_numpy(rows),
+            self._dense,
+            torch.from_numpy(edges[:-1].astype(rows.dtype)),
+            mode="sum",
+            per_sample_weights=torch.from_numpy(weights),
+        ).numpy()
+
+    @cached_property
+    def _dense(self) -> torch.Tensor:
+        return torch.from_numpy(self.vectors())
 
     def rows(self, tokens: Tokens) -> NDArray[np.int32]:
         """Each token's row. A Chinese character that opens a known two-character word stands for that word."""

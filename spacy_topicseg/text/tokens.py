@@ -127,5 +127,5 @@ def _character_tables() -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
     for characters, kind in (".!?…।؟", STOP), ("。！？", WIDE_STOP), ("\"'", CLOSER), ("\ufeff", SPACE):
         kinds[_code_points(characters)] = kind
     folded[0xFF01:0xFF5F] = folded[0x21:0x7F]
-    folded[_code_points("‘’“”「」–—")] = _code_points("''\"\"\"\"--")
+    folded[_code_points("‘’“”「」–—")] = _code_points('\'\'""""--')
     return kinds, folded

@@ -62,7 +62,9 @@ def split_units(document: Document, doc: Any = None) -> Units:
     if not len(tokens):
         count = int(bool(text.replace("\ufeff", "").strip()))  # headings or markup alone are one unit
         zeros = np.zeros(count + 1, np.intp)
-        return Units(document, tokens, zeros[1:], zeros, np.full(count, PARAGRAPH, np.int8), np.zeros(count, np.int8), doc)
+        return Units(
+            document, tokens, zeros[1:], zeros, np.full(count, PARAGRAPH, np.int8), np.zeros(count, np.int8), doc
+        )
 
     block_tokens, block_starts, block_opens, block_levels = _body_blocks(document, tokens)
     inner = sentence_starts(text, tokens, block_tokens)

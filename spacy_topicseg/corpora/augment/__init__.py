@@ -1,0 +1,1 @@
+"""More kinds of training document, made from the ones at hand."""

@@ -1,0 +1,88 @@
+"""The default network: a CNN reads the edges of each unit, and a BLSTM reads the units."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .base import BiLSTM, Network, dropout
+
+_HEAD, _TAIL, _KERNEL = 10, 3, 3  # tokens
+_FEWEST_ROWS = 32
+
+
+class CueEncoder(nn.Module):
+    """Learnt vectors of common words: a convolution over a unit's first and last tokens, and the mean of all."""
+
+    def __init__(self, *, words: int, roles: int, width: int, filters: int, rate: float) -> None:
+        super().__init__()
+        self.words = nn.Embedding(words, width)
+        self.roles = nn.Embedding(roles + 1, width)  # the last is for padding
+        self.convolution = nn.Linear(_KERNEL * width, filters, bias=False)
+        self.positions = nn.Parameter(torch.zeros(_HEAD + _TAIL - _KERNEL + 1, filters))
+        self.rate = rate
+        nn.init.normal_(self.words.weight, std=0.3)
+        nn.init.normal_(self.roles.weight, std=0.05)
+
+    def forward(self, rows: Tensor, roles: Tensor, lengths: Tensor) -> Tensor:
+        """(tokens,), (tokens,) and (units,) to (units, filters + width)."""
+        known = rows < self.words.num_embeddings
+        if torch.is_grad_enabled():
+            known &= torch.rand(len(rows), device=rows.device) >= self.rate
+        rows = rows * known
+        first = lengths.cumsum(0) - lengths
+        bag = functional.embedding_bag(rows, self.words.weight, first, mode="sum") / (lengths[:, None] + 1).sqrt()
+
+        edge = torch.arange(-_TAIL, _HEAD, device=rows.device).roll(-_TAIL)
+        position = edge + (edge < 0) * lengths[:, None]
+        inside = (position >= 0) & (position < lengths[:, None])
+        token = (first[:, None] + position) * inside
+        padding = self.roles.num_embeddings - 1
+        vectors = self.words(rows[token] * inside) + self.roles(torch.where(inside, roles[token], padding))
+        count = len(self.positions)
+        grams = torch.cat([vectors[:, shift : shift + count] for shift in range(_KERNEL)], dim=2)
+        found = self.convolution(grams) + self.positions
+        return torch.cat([found.max(dim=1).values if found.requires_grad else found.amax(dim=1), bag], dim=1)
+
+
+class CnnBlstm(Network):
+    """Two logits a unit: that a start here is top-level, and that there is one."""
+
+    def __init__(
+        self,
+        *,
+        dense: int,
+        roles: int,
+        cue_words: int,
+        cue_width: int,
+        filters: int,
+        unit_width: int,
+        lstm_width: int,
+        depth: int,
+        outputs: int,
+        rate: float,
+    ) -> None:
+        super().__init__(**{name: value for name, value in locals().items() if name not in ("self", "__class__")})
+        self.cues = CueEncoder(words=cue_words, roles=roles, width=cue_width, filters=filters, rate=rate)
+        self.mix = nn.Linear(dense + filters + cue_width, unit_width)
+        self.norm = nn.LayerNorm(unit_width)
+        self.lstm = BiLSTM(inputs=unit_width, width=lstm_width, depth=depth, rate=rate)
+        self.hidden = nn.Linear(2 * lstm_width + unit_width, 96)
+        self.output = nn.Linear(96, outputs)
+        self.rate = rate
+        nn.init.constant_(self.output.bias[1:2], -2.0)  # most units start nothing
+
+    def forward(self, rows: Tensor, roles: Tensor, lengths: Tensor, dense: Tensor, windows: Sequence[int]) -> Tensor:
+        """`windows` holds the number of units of each sequence. The result is (units, outputs)."""
+        count = len(lengths)
+        if (
+            count < _FEWEST_ROWS
+        ):  # tiny matrices take another kernel, whose rounding would make results depend on the batch
+            extra = _FEWEST_ROWS - count
+            lengths, dense = functional.pad(lengths, (0, extra)), functional.pad(dense, (0, 0, 0, extra))
+            windows = [*windows, extra]
+        units = torch.cat([self.cues(rows, roles, lengths), dense], dim=1)
+        units = self.norm(functional.gelu(self.mix(dropout(units, self.rate))))
+        states = torch.cat([self.lstm(units, windows), units], dim=1)
+        return self.output(functional.relu(self.hidden(dropout(states, self.rate))))[:count]

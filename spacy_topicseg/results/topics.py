@@ -1,0 +1,121 @@
+"""Topics as users get them."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..document import Document
+
+if TYPE_CHECKING:
+    from .titles import Label
+
+
+class Section(NamedTuple):
+    start: int
+    end: int
+    score: float
+
+
+@dataclass
+class Outline:
+    """A document's topics and subtopics. Titles depend on one another, so all are made on the first use of one."""
+
+    document: Document
+    topics: list[Section]
+    subtopics: list[Section]
+
+    @cached_property
+    def labels(self) -> tuple[list["Label"], list["Label"]]:
+        from .titles import describe
+
+        return describe(self.document, [each[:2] for each in self.topics], [each[:2] for each in self.subtopics])
+
+    def inside(self, topic: int) -> range:
+        """The indexes of a topic's subtopics."""
+        start, end, _ = self.topics[topic]
+        return range(bisect_left(self.subtopics, (start,)), bisect_left(self.subtopics, (end,)))  # type: ignore[call-overload]
+
+    def to_topics(self) -> list["Topic"]:
+        subtopics = [Topic(*section, [], self, 1, index) for index, section in enumerate(self.subtopics)]
+        return [
+            Topic(*section, [subtopics[inner] for inner in self.inside(index)], self, 0, index)
+            for index, section in enumerate(self.topics)
+        ]
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A stretch of the text on one subject. `score` is the probability that a topic starts here."""
+
+    start: int
+    end: int
+    score: float
+    subtopics: list["Topic"] = field(repr=False, hash=False)
+    _outline: Outline = field(repr=False, compare=False)
+    _level: int = field(repr=False)
+    _index: int = field(repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Topic) and self._key() == other._key()
+
+    def _key(self) -> tuple[Any, ...]:
+        return self.start, self.end, self.score, self.text, self.subtopics
+
+    @property
+    def text(self) -> str:
+        return self._outline.document.text[self.start : self.end]
+
+    @property
+    def title(self) -> str:
+        return self._outline.labels[self._level][self._index].title
+
+    @property
+    def keywords(self) -> list[str]:
+        return list(self._outline.labels[self._level][self._index].keywords)
+
+    @property
+    def start_time(self) -> float | None:
+        return times_of(self._outline.document, self.start, self.end)[0]
+
+    @property
+    def end_time(self) -> float | None:
+        return times_of(self._outline.document, self.start, self.end)[1]
+
+    @property
+    def pages(self) -> list[int] | None:
+        return pages_of(self._outline.document, self.start, self.end)
+
+    def to_dict(self) -> dict[str, Any]:
+        row = {name: getattr(self, name) for name in ("start", "end", "score", "title", "keywords")}
+        row |= {
+            name: value for name in ("start_time", "end_time", "pages") if (value := getattr(self, name)) is not None
+        }
+        return {**row, "subtopics": [subtopic.to_dict() for subtopic in self.subtopics]}
+
+
+def times_of(document: Document, start: int, end: int) -> tuple[float, float] | tuple[None, None]:
+    """When a stretch of text begins and ends, in seconds. Inside a caption, time runs evenly over its characters."""
+    times = document.times
+    if not times:
+        return None, None
+
+    def seconds(offset: int, index: int) -> float:
+        timing = times[max(index, 0)]
+        stop = times[max(index, 0) + 1].start if max(index, 0) + 1 < len(times) else len(document.text)
+        share = max(offset - timing.start, 0) / max(stop - timing.start, 1)
+        return round(timing.start_time + share * (timing.end_time - timing.start_time), 3)
+
+    first = bisect_right(times, start, key=lambda timing: timing.start) - 1
+    last = bisect_left(times, end, key=lambda timing: timing.start) - 1
+    return seconds(start, first), max(seconds(start, first), seconds(end, last))
+
+
+def pages_of(document: Document, start: int, end: int) -> list[int] | None:
+    """The numbers, from 1, of the pages that a stretch of text lies on."""
+    if not document.pages:
+        return None
+    stretch = document.text[start:end]
+    first, last = end - len(stretch.lstrip()), start + len(stretch.rstrip()) - 1
+    first, last = (first, last) if first <= last else (start, start)
+    return list(range(max(bisect_right(document.pages, first), 1), max(bisect_right(document.pages, last), 1) + 1))
