@@ -150,5 +150,8 @@ class _Page:
             if element is not article and (element in self.furniture or is_scrap or is_label):
                 dropped.append(element)
                 walk.skip_subtree()
+            elif element.tag == "pre":  # highlighted code has classes such as "comment"
+                dropped += element.iter("button")
+                walk.skip_subtree()
         for element in dropped:
             element.clear(keep_tail=True)

@@ -121,7 +121,8 @@ def _score(sample: bytes, encoding: str) -> float:
     common = _common_characters()
     if encoding.startswith("utf-16"):
         usual = sum(char in common or (char < "\u0530" and char.isprintable()) or char.isspace() for char in text)
-        return 0.95 * usual / max(len(text), 1) * (1 if b"\0" in sample or len(sample) % 2 == 0 else 0)
+        # Other text makes a few usual characters by chance, but never five without a miss.
+        return usual / max(len(text), 1) * (1.01 if usual == len(text) >= 5 else 0.95)
     runs = _NON_ASCII.findall(text)
     if encoding == "cp1252":  # accents and quotes come alone or in pairs, and Chinese bytes in long runs
         usual_count = sum({1: 1, 2: 1.5, 3: 1.5}.get(len(run), 0) for run in runs if "\ufffd" not in run)

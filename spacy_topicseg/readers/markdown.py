@@ -32,7 +32,7 @@ def _parser() -> MarkdownIt:
 def parse_markdown(text: str, id: str = "") -> Document:
     """Find the blocks, links, emphasis and markup of CommonMark with tables and front matter."""
     # The same length as the text, so that offsets hold.
-    flat = text.replace("\r\n", " \n").replace("\r", "\n")
+    flat = text.replace("\r\r\n", "  \n").replace("\r\n", " \n").replace("\r", "\n")
     flat = flat.replace("\ufeff", " ").replace("\xa0", " ")
     body = front_matter_end(text) or int(text.startswith("\ufeff"))
     tokens: list[Token] = []

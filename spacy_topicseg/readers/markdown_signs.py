@@ -21,7 +21,7 @@ def is_markdown(text: str) -> bool:
         return True
     if not any(sign in text and sign * 2 in text for sign in "#`~"):
         return False
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return len(_SECTION.findall(text)) >= 2 or _has_closed_fence(text)
 
 

@@ -1,0 +1,147 @@
+import io
+import json
+import os
+import sys
+
+import pytest
+
+from spacy_topicseg.errors import TopicsegError
+from spacy_topicseg.readers.encoding import decode
+from spacy_topicseg.readers.files import list_files, read, read_all
+
+WESTERN = ["Café", "It’s a “naïve” plan – £5", "Größe und Maße", "Wait…", "Señor Müller’s résumé\r\n", "20 °C"]
+SIMPLIFIED = [
+    "你好，世界。",
+    "今天天气很好",
+    "Hello 世界 ok",
+    "朱镕基访问了上海。",
+    "蜜蜂在春天采蜜，冬天留在蜂巢里。\n" * 9,
+]
+TRADITIONAL = ["你好，世界。", "臺灣的天氣很好", "使用 Python 處理資料", "蜜蜂在春天採蜜，冬天留在蜂巢裡。\n" * 9]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "encodings"),
+    [
+        (WESTERN, ["cp1252", *UNICODE]),
+        (SIMPLIFIED, ["gbk", "gb18030", *UNICODE]),
+        (TRADITIONAL, ["big5", "gbk", *UNICODE]),
+        (["蜜蜂很可爱 🐝，一罐蜂蜜 5 €。"], ["gb18030", *UNICODE]),
+        (["Пчёлы собирают нектар весной и летом, а зимой остаются в улье и ждут тепла.\n" * 3], ["cp1251"]),
+        (["꿀벌은 봄과 여름에 꽃에서 꿀을 모으고 겨울에는 벌집 안에서 지냅니다.\n" * 3], ["cp949"]),
+    ],
+)
+def test_the_encoding_is_told_from_the_bytes(texts, encodings):
+    pairs = [(text, encoding) for text in texts for encoding in encodings]
+    assert [(text, encoding) for text, encoding in pairs if decode(text.encode(encoding)) != text] == []
+
+
+@pytest.mark.parametrize("declared", ["utf-8", "gb2312", "big5", "iso-8859-1", "utf-16", "nonsense"])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("朱镕基访问了上海。", "gbk"), ("臺灣的天氣很好", "big5"), ("蜜蜂", "utf-8"), ("It’s a café", "cp1252")],
+)
+def test_a_wrong_declaration_is_ignored(tmp_path, text, encoding, declared):
+    (tmp_path / "a.html").write_bytes(f'<meta charset="{declared}"><p>{text}</p>'.encode(encoding))
+    assert read(tmp_path / "a.html").text == text
+
+
+def test_a_rare_declaration_or_a_given_encoding_counts():
+    page = '<meta charset="iso-8859-2">Pszczoły są miłe'
+    assert decode(page.encode("iso-8859-2")) == page
+    assert decode("Pszczoły".encode("cp1250"), "cp1250") == "Pszczoły"
+    with pytest.raises(TopicsegError, match="not in utf-8"):
+        decode(b"caf\xe9 au lait", "utf-8")
+    with pytest.raises(TopicsegError, match="unknown encoding"):
+        decode(b"text", "base64")
+
+
+def test_a_stray_byte_does_not_spoil_utf8():
+    assert decode("蜜蜂在春天采蜜 it".encode() + b"\x92s") == "蜜蜂在春天采蜜 it’s"
+
+
+@pytest.mark.parametrize("name", ["no extension", "蜜蜂.TXT", "wrong.html", "wrong.md", "wrong.pdf", "wrong.srt"])
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("<!DOCTYPE html><p>Bees fly.</p>", "Bees fly."),
+        ("1\n00:00:01,000 --> 00:00:02,000\nBees fly.\n", "Bees fly."),
+        ('{"text": "Bees fly."}\n', "Bees fly."),
+        ("Bees fly.\r\n", "Bees fly.\r\n"),
+        ('{"text"} is a set.\nBees fly.', '{"text"} is a set.\nBees fly.'),
+        ("", ""),
+    ],
+)
+def test_the_format_is_told_from_the_content(tmp_path, name, content, text):
+    (tmp_path / name).write_bytes(content.encode())
+    assert read(tmp_path / name).text == text
+
+
+def test_tags_in_a_text_file_stay_text(tmp_path):
+    (tmp_path / "a.txt").write_text("<script>alert(1)</script> is a tag.")
+    assert read(tmp_path / "a.txt").text == "<script>alert(1)</script> is a tag."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\n\n"])
+def test_json_lines(tmp_path, encoding, line_end):
+    rows = [{"text": "a" * 70_000}, {"id": 7, "text": "蜜蜂在春天采蜜。"}, {"id": "x", "text": ""}]
+    path = tmp_path / "rows.jsonl"
+    path.write_bytes(line_end.join(json.dumps(row, ensure_ascii=False) for row in rows).encode(encoding))
+    expected = [(f"{path}:1", "a" * 70_000), ("7", "蜜蜂在春天采蜜。"), ("x", "")]
+    assert [(document.id, document.text) for document in read_all(path)] == expected
+    with pytest.raises(TopicsegError, match="read_all"):
+        read(path)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_rows_in_an_array_or_one_after_another(tmp_path, indent):
+    rows = [{"text": "a"}, {"text": "b", "segments": [{"start": 0, "end": 1, "text": "offsets, not times"}]}]
+    (tmp_path / "a.json").write_text(json.dumps(rows, indent=indent))
+    (tmp_path / "b.json").write_text("\n".join(json.dumps(row, indent=indent) for row in rows))
+    assert [document.text for document in read_all(tmp_path)] == ["a", "b", "a", "b"]
+
+
+def test_bad_files_and_rows_are_named_and_the_rest_is_read(tmp_path):
+    (tmp_path / "a.bin").write_bytes(bytes(range(256)) * 4)
+    (tmp_path / "b.jsonl").write_text('{"text": \n{"text": "one"}\n{"body": ""}\n{"text": 5}\n' + "[" * 100_000)
+    (tmp_path / "c.txt").symlink_to(tmp_path / "missing")
+    (tmp_path / "d.txt").write_text("two")
+    errors = []
+    assert [document.text for document in read_all(tmp_path, on_error=errors.append)] == ["one", "two"]
+    expected = [
+        "a.bin: this is a binary file",
+        "b.jsonl, line 1: bad JSON",
+        'b.jsonl, line 3: no "text" field',
+        'b.jsonl, line 4: the "text" field is not a string',
+        "b.jsonl, line 5: the JSON is nested",
+        "c.txt: No such file",
+    ]
+    assert all(part in str(error) for part, error in zip(expected, errors, strict=True))
+    with pytest.raises(TopicsegError, match=r"a\.bin"):
+        list(read_all(tmp_path))
+
+
+def test_a_folder_is_walked_in_order_without_what_is_not_a_document(tmp_path):
+    for name in ["b.html", "a/z.md", ".git/config", ".DS_Store", "~$c.docx", "b_files/ad.js"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "a/loop").symlink_to(tmp_path)
+    if hasattr(os, "mkfifo"):
+        os.mkfifo(tmp_path / "pipe")
+    assert list_files(tmp_path) == [tmp_path / "a/z.md", tmp_path / "b.html"]
+
+
+def test_standard_input_is_streamed(monkeypatch):
+    stream = io.BytesIO(b'{"text": "Bees fly."}\n' * 50_000)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
+    assert next(read_all("-")).text == "Bees fly."
+    assert stream.tell() < 200_000
+
+
+def test_a_file_beyond_the_limit_is_refused(tmp_path):
+    with (tmp_path / "huge.txt").open("wb") as file:
+        file.truncate(300 * 2**20)
+    with pytest.raises(TopicsegError, match=r"huge\.txt: .* 256 MiB"):
+        read(tmp_path / "huge.txt")

@@ -1,0 +1,188 @@
+"""Whatever a file holds, reading it gives a sound document or a one-line error."""
+
+from itertools import pairwise
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from spacy_topicseg.readers.files import read_all
+from spacy_topicseg.readers.markdown import parse_markdown
+from spacy_topicseg.readers.pdf_layout import join_lines
+from spacy_topicseg.readers.pdf_lines import Line
+
+COMMON = [
+    "\n",
+    "\n\n",
+    "\r\n",
+    "\r",
+    " ",
+    "    ",
+    "\t",
+    "word",
+    "蜜蜂。",
+    "1",
+    "\ufeff",
+    "\xa0",
+    "\u3000",
+    "\f",
+    "\0",
+    "é",
+]
+PIECES = {
+    "md": [
+        "# ",
+        "## ",
+        "> ",
+        "- ",
+        "1. ",
+        "```",
+        "~~~",
+        "`",
+        "*",
+        "**",
+        "_",
+        "[",
+        "](u)",
+        "]",
+        "![",
+        "[a]: u",
+        "<p>",
+        "</p>",
+        "<!--",
+        "-->",
+        "---",
+        "===",
+        "a: b",
+        "\\",
+        "<h2>",
+        "</h2>",
+        "|",
+        "|-|-|",
+    ],
+    "html": [
+        "<p>",
+        "</p>",
+        "<h1>",
+        "</h1>",
+        "<h2>",
+        "<div>",
+        "</div>",
+        "<b>",
+        "<a href=u>",
+        "</a>",
+        "<br>",
+        "<pre>",
+        "</pre>",
+        "<li>",
+        "<table>",
+        "<tr>",
+        "<td>",
+        "<nav>",
+        "<title>",
+        "</title>",
+        "<body>",
+        "<article>",
+        "<sup>",
+        "<o:p>",
+        '<x a"=>',
+        "&#1;",
+        "&#xd800;",
+        "<!--",
+        "<frameset>",
+        "<i hidden>",
+    ],
+    "vtt": [
+        "\n00:01.000 --> 00:02.000\n",
+        "\n0:00:03,5 --> 0:00:01,0\n",
+        "-->",
+        ">>",
+        "- ",
+        "<v A>",
+        "<c>",
+        "<",
+        "NOTE ",
+        "ANN: ",
+        "&gt;",
+        "&#0;",
+    ],
+    "jsonl": [
+        '{"text": "a"}',
+        "{",
+        "}",
+        "[",
+        "]",
+        '"text":',
+        '"id":',
+        '"\\ud800"',
+        ",",
+        "null",
+        "1e999",
+        '"segments":',
+        '{"start":0.5,"end":1,"text":"a"}',
+    ],
+}
+fuzz = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+
+
+def soup(suffix):
+    return st.lists(st.sampled_from(COMMON + PIECES[suffix]), max_size=40).map("".join)
+
+
+def check(document):
+    for ranges in (document.blocks, document.links, document.bold, document.italics, document.markup):
+        edges = [0, *(edge for found in ranges for edge in found[:2]), len(document.text)]
+        assert edges == sorted(edges)
+        assert all(found[0] < found[1] for found in ranges)
+    assert all(document.text[block.start : block.end].strip() for block in document.blocks)
+    assert all(a.start < b.start < len(document.text) for a, b in pairwise(document.times))
+    assert all(timing.start_time <= timing.end_time for timing in document.times)
+
+
+def check_file(path, data):
+    path.write_bytes(data)
+    errors = []
+    for document in read_all(path, on_error=errors.append):
+        check(document)
+    assert all(path.name in str(error) and "\n" not in str(error) for error in errors)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("fuzz")
+
+
+@pytest.mark.parametrize("suffix", PIECES)
+@fuzz
+@given(data=st.data())
+def test_any_mix_of_a_formats_pieces(folder, suffix, data):
+    check_file(folder / f"a.{suffix}", data.draw(soup(suffix)).encode())
+
+
+@fuzz
+@given(st.sampled_from([b"", b"\xff\xfe", b"\xef\xbb\xbf", b'{"text": "', b"WEBVTT\n", b"<html>"]), st.binary())
+def test_any_bytes(folder, start, data):
+    check_file(folder / "bytes", start + data)
+
+
+@fuzz
+@given(soup("md"))
+@example("\u3000\n===\n> \f")
+def test_every_word_of_markdown_is_in_a_block_or_in_markup(text):
+    document = parse_markdown(text)
+    check(document)
+    covered = {index for found in (*document.blocks, *document.markup) for index in range(*found[:2])}
+    assert document.text == text
+    assert all(index in covered for index, char in enumerate(text) if char.isalpha())
+
+
+PLACE = st.integers(0, 60)
+LINES = st.builds(Line, st.sampled_from(["a-", "-", "B.", "• c", "7", "蜂"]), PLACE, PLACE, PLACE, PLACE, st.booleans())
+
+
+@fuzz
+@given(st.lists(st.lists(LINES, max_size=6), max_size=4))
+def test_any_lines_on_pdf_pages(pages):
+    document = join_lines(pages, "")
+    check(document)
+    assert not document.text or (len(document.pages) == len(pages) and sorted(document.pages) == list(document.pages))

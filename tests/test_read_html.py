@@ -1,0 +1,77 @@
+import pytest
+
+from spacy_topicseg.errors import TopicsegError
+from spacy_topicseg.readers.html import parse_html
+
+LONG = "Bees fly far for nectar, and they come home before the dark, the rain, or the cold of the night sets in. "
+PAGE = """<!doctype html><html><head><title>Keeping bees | The Garden Post</title><script>var advert;</script></head>
+<body><div class="top"><h1><a href="/">The Garden Post</a></h1><a href="/a">Menu one</a><a href="/b">Menu two</a></div>
+<nav><a href="/c">Sections</a></nav><div class="story">{}</div>
+<div id="comments"><p>First comment, and it is a long one, with commas, that goes on and on, and on and on.</p></div>
+<footer>All rights reserved.</footer></body></html>"""
+
+
+def outline(document):
+    return [(block.level, document.text[block.start : block.end]) for block in document.blocks if block.level]
+
+
+def test_a_saved_page_gives_its_article_with_links_and_emphasis():
+    story = f"<p>{LONG * 3}</p><h2>Honey</h2><p>{LONG}<b>Sweet <i>gold</i></b> in <a href='j'>jars</a>.</p>"
+    document = parse_html(PAGE.format(story))
+    assert document.text == f"Keeping bees\n\n{(LONG * 3).strip()}\n\nHoney\n\n{LONG}Sweet gold in jars."
+    assert outline(document) == [(1, "Keeping bees"), (2, "Honey")]
+    styled = [[document.text[a:b] for a, b in ranges] for ranges in (document.links, document.bold, document.italics)]
+    assert styled == [["jars"], ["Sweet gold"], ["gold"]]
+
+
+def test_the_whole_page_keeps_menus_but_not_scripts():
+    text = parse_html(PAGE.format("<p>Story</p>"), whole_page=True).text
+    assert all(part in text for part in ("Menu one", "Story", "First comment", "All rights"))
+    assert "advert" not in text
+
+
+def test_short_sections_beside_a_long_one_are_kept():
+    story = f"""<section><h2>Start</h2><p>{LONG}</p><ul><li><a href="x">A linked item</a></ul></section>
+    <section><h2>Hives</h2><section><h3>Wood</h3>{f"<p>{LONG * 3}</p>" * 20}</section></section>
+    <section id="comments-in-code"><h2>End</h2><pre><div class="comment"># short</div></pre></section>"""
+    document = parse_html(PAGE.format(story))
+    assert [title for _, title in outline(document)] == ["Keeping bees", "Start", "Hives", "Wood", "End"]
+    assert "A linked item" in document.text
+    assert document.text.endswith("# short")
+
+
+def test_bold_lines_are_headings_and_teasers_are_dropped():
+    story = (
+        f"<p><b>蜂箱</b></p><p>{LONG * 3}</p><p><b>蜂蜜</b></p><p>{LONG * 3}</p><h2>Related stories</h2><p>Wasps</p>"
+    )
+    document = parse_html(PAGE.format(story))
+    assert outline(document) == [(1, "Keeping bees"), (2, "蜂箱"), (2, "蜂蜜")]
+    assert "Wasps" not in document.text
+
+
+@pytest.mark.parametrize("whole_page", [False, True])
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("", ""),
+        ("<!-- only a comment -->", ""),
+        ("one<br><br>two<div>three</div>four", "one\n\ntwo\n\nthree\n\nfour"),
+        ("<p>one\r\n  <b>two<p>three</i></div>", "one two\n\nthree"),
+        ("<body><p>one</p></body></html><p>two", "one\n\ntwo"),
+        ("<h2>never closed<p>one<p>two", "never closed\n\none\n\ntwo"),
+        ("<p>&lt;script&gt; &amp;&nbsp;=SUM(A1)", "<script> & =SUM(A1)"),
+        ("<p>one<span hidden>x</span><span style='display: none'>y</span>", "one"),
+        ("<p>蜜蜂\n采蜜<ruby>花<rt>hua</rt></ruby>", "蜜蜂采蜜花"),
+        ("<pre>if a:\n    b\n\nc</pre>", "if a:\n    b\n\nc"),
+        ("<table><tr><td>a<td>b<tr><td>c<td>d</table>", "a\tb\nc\td"),
+        ('<?xml version="1.0" encoding="gbk"?><meta charset="big5"><p>蜜蜂 é', "蜜蜂 é"),
+    ],
+)
+def test_html_reads_as_a_browser_shows_it(html, text, whole_page):
+    assert parse_html(html, whole_page=whole_page).text == text
+
+
+def test_deep_nesting_is_read_up_to_the_limit():
+    assert parse_html("<div>" * 1500 + "deep").text == "deep"
+    with pytest.raises(TopicsegError, match="nested"):
+        parse_html("<div>" * 5000 + "deep")
