@@ -1,0 +1,131 @@
+"""Doing one job for every document of many files, in order, on one core or several."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+from pathlib import Path
+
+import typer
+
+from ..document import Document
+from ..errors import TopicsegError
+from ..readers.encoding import codec_name
+from ..readers.files import list_files
+from .console import open_output, progress_bar, warn
+from .inputs import Row, read_rows
+from .pool import count_cores, map_in_order
+
+Task = Path | list[Row]  # a file for a worker to read, or some rows of one that is too long for that
+Result = str | TopicsegError  # what to print for a document
+
+_TASK_SIZE = 50_000  # characters: enough to outweigh sending them
+_TASK_ROWS = 64
+_TRIAL = Document("a")
+
+
+@dataclass(frozen=True)
+class Job:
+    render: Callable[[Document], str]
+    encoding: str | None
+    whole_page: bool
+    gpu: bool
+
+    def __call__(self, task: Task) -> list[Result]:
+        rows = read_rows(task, self.encoding, self.whole_page) if isinstance(task, Path) else task
+        return [self._result(row) if isinstance(row, Document) else row for row in rows]
+
+    def _result(self, document: Document) -> Result:
+        _set_up_process(self.gpu)
+        try:
+            return self.render(document)
+        except TopicsegError as error:
+            self.render(_TRIAL)  # if the model or a setting is at fault, this ends the run, with one message
+            return TopicsegError(f"{document.id}: {error}")
+
+
+def run_batch(job: Job, names: Sequence[str], output: Path | None, jobs: int) -> None:
+    """A bad file or row gets one line and sets the exit status, and the others are still done."""
+    if job.encoding:
+        codec_name(job.encoding)
+    listed = {name: list_files(name) for name in names}
+    empty = [TopicsegError(f"{name}: this folder holds no files") for name, found in listed.items() if not found]
+    files = [file for name in names for file in listed[name]]
+    with_rows = {file for file in files if _may_hold_rows(file)}
+    jobs = min(jobs or count_cores(), sys.maxsize if with_rows else len(files))
+    tasks = _tasks(job, files, with_rows, _TASK_ROWS if jobs > 1 else 1)
+    batches = map_in_order(job, tasks, jobs) if jobs > 1 else (job(task) for task in tasks)
+
+    done = failed = 0
+    shows_itself = output is None and sys.stdout.isatty()
+    with (
+        open_output(output, files) as file,
+        progress_bar(None if with_rows else len(files), hidden=shows_itself) as bar,
+        closing(batches),
+    ):
+        for result in chain(empty, chain.from_iterable(batches)):
+            if isinstance(result, str):
+                file.write(result)
+                file.flush()
+                done += 1
+            else:
+                if sys.stderr.isatty():
+                    bar.clear()
+                warn(str(result))
+                failed += 1
+            bar.update()
+        if failed and not done:
+            raise typer.Exit(1)  # before the output is put in place, so that an earlier result stays
+    if failed:
+        raise typer.Exit(1)
+
+
+def _may_hold_rows(path: Path) -> bool:
+    """Whether this process must read it: a pipe, which workers cannot open, or JSON Lines of any length."""
+    try:
+        if str(path) == "-" or (path.exists() and not path.is_file()):
+            return True
+        if path.suffix.lower() in (".jsonl", ".ndjson"):
+            return True
+        if path.stat().st_size < _TASK_SIZE:
+            return False
+        with path.open("rb") as file:
+            return file.read(256).lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")[:1] in (b"{", b"[")
+    except (OSError, ValueError):
+        return False  # reading it will name the cause
+
+
+def _tasks(job: Job, files: Iterable[Path], with_rows: set[Path], most_rows: int) -> Iterator[Task]:
+    for file in files:
+        if file not in with_rows:
+            yield file
+            continue
+        rows: list[Row] = []
+        size = 0
+        for row in read_rows(file, job.encoding, job.whole_page):
+            rows.append(row)
+            size += len(row.text) if isinstance(row, Document) else 0
+            if size >= _TASK_SIZE or len(rows) >= most_rows:
+                yield rows
+                rows, size = [], 0
+        if rows:
+            yield rows
+
+
+@cache
+def _set_up_process(gpu: bool) -> None:
+    """One thread, so that N jobs take N cores and give the same numbers as one job."""
+    os.environ["OMP_NUM_THREADS"] = "1"
+    import torch
+
+    torch.set_num_threads(1)
+    if gpu:
+        import spacy
+
+        try:
+            spacy.require_gpu()
+        except ValueError as error:
+            raise TopicsegError(f"--gpu: {error}") from error

@@ -1,0 +1,48 @@
+"""`topicseg chunk`: chunks under a size limit, as JSON Lines."""
+
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+import spacy_topicseg
+
+from ..document import Document
+from . import options
+from .console import json_line
+
+
+def chunk(
+    files: options.Files,
+    max_size: Annotated[int, typer.Option(min=1, metavar="N", help="No chunk is larger than this.")],
+    min_size: options.MinSize = 0,
+    overlap: options.Overlap = 0,
+    tokenizer: options.Tokenizer = None,
+    prefix_titles: options.PrefixTitles = False,
+    granularity: options.Granularity = 0.5,
+    model: options.Model = None,
+    encoding: options.Encoding = None,
+    whole_page: options.WholePage = False,
+    output: options.Output = None,
+    jobs: options.Jobs = 1,
+    gpu: options.Gpu = False,
+) -> None:
+    """Print chunks under a size limit, one JSON object a line."""
+    from .batch import Job, run_batch
+
+    render = partial(
+        _render,
+        max_size=max_size,
+        min_size=min_size,
+        overlap=overlap,
+        tokenizer=tokenizer,
+        prefix_titles=prefix_titles,
+        granularity=granularity,
+        model=model,
+    )
+    run_batch(Job(render, encoding, whole_page, gpu), files, output, jobs)
+
+
+def _render(document: Document, **settings: Any) -> str:
+    chunks = spacy_topicseg.chunk(document, **settings)
+    return "".join(json_line({"id": document.id, **each.to_dict()}) for each in chunks)

@@ -1,0 +1,38 @@
+"""Reading the one document that a subcommand takes, or the many among which some may be bad."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from ..document import Document
+from ..errors import TopicsegError
+from ..readers.files import read_all
+
+Item = TypeVar("Item")
+Row = Document | TopicsegError
+
+
+def read_rows(path: Path, encoding: str | None = None, whole_page: bool = False) -> Iterator[Row]:
+    """The documents of a file, with an error in the place of each bad one."""
+    errors: list[TopicsegError] = []
+    for document in read_all(path, encoding=encoding, whole_page=whole_page, on_error=errors.append):
+        yield from errors
+        errors.clear()
+        yield document
+    yield from errors
+
+
+def read_one(path: str, encoding: str | None, *, id: str | None = None, whole_page: bool = False) -> Document:
+    documents = read_all(path, encoding=encoding, whole_page=whole_page)
+    return choose_one(((document.id, document) for document in documents), path, id)
+
+
+def choose_one(items: Iterable[tuple[str, Item]], path: str, id: str | None) -> Item:
+    """The item with this id, or the only one."""
+    found = list(islice((pair for pair in items if id in (None, pair[0])), 2 if id is None else 1))
+    if not found:
+        raise TopicsegError(f"{path}: holds no document" + ("" if id is None else f" with the id {id!r}"))
+    if len(found) > 1:
+        raise TopicsegError(f"{path}: holds several documents, such as {found[0][0]!r}, and this takes one")
+    return found[0][1]

@@ -1,0 +1,53 @@
+"""The arguments and options that several subcommands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Files = Annotated[
+    list[str],
+    typer.Argument(metavar="FILE", help="Files, folders, JSON Lines with a text field, or - for standard input."),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        readable=False,
+        help="Write here, whole or not at all, and not to standard output.",
+    ),
+]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The encoding of the input. Without it, it is detected.")
+]
+WholePage = Annotated[bool, typer.Option("--whole-page", help="Keep all of an HTML page, not only its article.")]
+
+Model = Annotated[
+    str | None,
+    typer.Option(metavar="PIPELINE", help="A saved pipeline or installed package, in place of the bundled model."),
+]
+Granularity = Annotated[float, typer.Option(min=0, max=1, metavar="G", help="Higher gives more topics.")]
+TopicCount = Annotated[int | None, typer.Option(min=1, metavar="N", help="Make exactly this many topics.")]
+
+MinSize = Annotated[int, typer.Option(min=0, metavar="N", help="The least size of a chunk, where the maximum allows.")]
+Overlap = Annotated[
+    float,
+    typer.Option(
+        min=0, metavar="N", help="The most that a chunk repeats of the one before. Below 1, a share of the maximum."
+    ),
+]
+Tokenizer = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Count sizes in tokens, not characters: a tokenizer's path, its Hugging Face name, or tiktoken:NAME.",
+    ),
+]
+PrefixTitles = Annotated[bool, typer.Option("--prefix-titles", help="Put each chunk's titles in front of its text.")]
+
+Jobs = Annotated[
+    int, typer.Option("--jobs", "-j", min=0, metavar="N", help="Processes to use, one core each. 0 is one a core.")
+]
+Gpu = Annotated[bool, typer.Option("--gpu", help="Run the model on the GPU.")]

@@ -1,0 +1,83 @@
+"""Topics or chunks for every row of a Ray Dataset. Needs the extra `ray`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import spacy_topicseg
+
+from ..errors import TopicsegError, import_extra
+
+if TYPE_CHECKING:
+    import pyarrow
+    from ray.data import Dataset
+
+_ROWS_A_BATCH = 64
+_TRIAL_TEXT = "a"
+
+
+def segment_dataset(
+    dataset: "Dataset", *, column: str = "text", max_size: int | None = None, **settings: Any
+) -> "Dataset":
+    """Add the columns `topics` and `error`; or with `max_size`, `chunks` and `error`.
+
+    `settings` are those of `segment`, or of `chunk`. A bad row gets a message in `error` and no result.
+    """
+    import_extra("ray.data", "ray")
+    if max_size is None:
+        name, split = "topics", partial(_call, "segment", settings)
+    else:
+        name, split = "chunks", partial(_call, "chunk", {"max_size": max_size, **settings})
+    split(_TRIAL_TEXT)  # wrong settings fail here, not in every row
+
+    def add_topics(batch: "pyarrow.Table") -> "pyarrow.Table":
+        return _add_columns(batch, column, name, split)
+
+    # Ray keeps its worker processes between tasks, and each process keeps the model that it has loaded.
+    return dataset.map_batches(add_topics, batch_format="pyarrow", batch_size=_ROWS_A_BATCH)
+
+
+def _call(function: str, settings: dict[str, Any], text: str) -> list[dict[str, Any]]:
+    return [part.to_dict() for part in getattr(spacy_topicseg, function)(text, **settings)]
+
+
+def _add_columns(
+    batch: "pyarrow.Table", column: str, name: str, split: Callable[[str], list[dict[str, Any]]]
+) -> "pyarrow.Table":
+    import pyarrow
+
+    if column not in batch.column_names:
+        raise TopicsegError(f"no column named {column!r}; the columns are {', '.join(batch.column_names)}")
+    for added in (name, "error"):
+        if added in batch.column_names:
+            raise TopicsegError(f"there is already a column named {added!r}; rename or drop it")
+    results, errors = [], []
+    for cell in batch[column]:
+        result, message = None, None
+        try:
+            result = split(_text(cell, column))
+        except Exception as error:
+            split(_TRIAL_TEXT)  # a worker that lacks the model stops the job
+            message = str(error) if isinstance(error, TopicsegError) else f"{type(error).__name__}: {error}"
+        results.append(result)
+        errors.append(message)
+    batch = batch.append_column(name, pyarrow.array(results, _column_type(name)))
+    return batch.append_column("error", pyarrow.array(errors, pyarrow.string()))
+
+
+def _text(cell: "pyarrow.Scalar", column: str) -> str:
+    text = cell.as_py()
+    if not isinstance(text, str):
+        raise TopicsegError(f"{column!r} is {'null' if text is None else type(text).__name__}, not a string")
+    return text
+
+
+def _column_type(name: str) -> "pyarrow.DataType":
+    """Stated and not inferred, so that a batch of empty or bad rows has the schema of the others."""
+    from pyarrow import float64, int64, list_, string, struct
+
+    offsets = [("start", int64()), ("end", int64())]
+    if name == "chunks":
+        return list_(struct([*offsets, ("text", string()), ("size", int64()), ("titles", list_(string()))]))
+    topic = [*offsets, ("score", float64()), ("title", string()), ("keywords", list_(string()))]
+    return list_(struct([*topic, ("subtopics", list_(struct(topic)))]))

@@ -1,0 +1,88 @@
+"""Topics with times as the chapters of a recording, in the formats that players take."""
+
+import html
+import re
+from bisect import bisect, insort
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from .topics import Topic
+
+# YouTube shows no chapters at all if one is shorter, or if there are fewer.
+SHORTEST_SECONDS = 10
+FEWEST_CHAPTERS = 3
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_FFMETADATA_SPECIAL = re.compile(r"[=;#\\]")
+
+
+class Chapter(NamedTuple):
+    start_time: float
+    end_time: float
+    title: str
+
+
+def make_chapters(topics: Sequence["Topic"]) -> list[Chapter]:
+    """Chapters that tile the recording from 0. Of two cuts that are too close, the less likely is dropped."""
+    if not topics:
+        return []
+    starts = [0.0, *(topic.start_time or 0.0 for topic in topics[1:])]
+    for index in range(1, len(starts)):  # captions may overlap or be out of order
+        starts[index] = max(starts[index - 1 : index + 1])
+    starts.append(max(starts[-1], *(topic.end_time or 0.0 for topic in topics)))
+
+    cuts = [0, len(topics)]
+    for index in sorted(range(1, len(topics)), key=lambda index: -topics[index].score):
+        at = bisect(cuts, index)
+        if min(starts[index] - starts[cuts[at - 1]], starts[cuts[at]] - starts[index]) >= SHORTEST_SECONDS:
+            insort(cuts, index)
+
+    chapters = []
+    for number, (first, stop) in enumerate(pairwise(cuts), 1):
+        longest = max(topics[first:stop], key=lambda topic: topic.end - topic.start)
+        title = " ".join(_CONTROLS.sub(" ", longest.title).split())
+        chapters.append(Chapter(starts[first], starts[stop], title or f"Part {number}"))
+    return chapters
+
+
+def clock(seconds: float) -> str:
+    """04:05, or 1:04:05."""
+    hours, rest = divmod(int(seconds), 3600)
+    return f"{f'{hours}:' if hours else ''}{rest // 60:02}:{rest % 60:02}"
+
+
+def place(topic: "Topic") -> str:
+    """Where a person finds the start of a topic: its time, its page, or nothing."""
+    if topic.start_time is not None:
+        return clock(topic.start_time)
+    return f"p. {topic.pages[0]}" if topic.pages else ""
+
+
+def to_youtube(chapters: Sequence[Chapter]) -> str:
+    # YouTube refuses a description that holds an angle bracket.
+    lines = "".join(f"{clock(chapter.start_time)} {chapter.title}\n" for chapter in chapters)
+    return lines.replace("<", "‹").replace(">", "›")
+
+
+def to_webvtt(chapters: Sequence[Chapter]) -> str:
+    cues = (
+        f"\n{number}\n{_timestamp(start)} --> {_timestamp(end)}\n{html.escape(title, quote=False)}\n"
+        for number, (start, end, title) in enumerate(chapters, 1)
+    )
+    return "WEBVTT\n" + "".join(cues)
+
+
+def to_ffmetadata(chapters: Sequence[Chapter]) -> str:
+    text = ";FFMETADATA1\n"
+    for start, end, title in chapters:
+        # FFmpeg takes even an escaped backslash at the end of a line to continue that line.
+        escaped = _FFMETADATA_SPECIAL.sub(r"\\\g<0>", title + " " * title.endswith("\\"))
+        text += f"\n[CHAPTER]\nTIMEBASE=1/1000\nSTART={round(start * 1000)}\nEND={round(end * 1000)}\ntitle={escaped}\n"
+    return text
+
+
+def _timestamp(seconds: float) -> str:
+    whole, milliseconds = divmod(round(seconds * 1000), 1000)
+    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}.{milliseconds:03}"

@@ -1,0 +1,62 @@
+"""What the page shows, worked out here for every step of its slider, so that the page needs no decoder."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..chapters import place
+
+if TYPE_CHECKING:
+    from ..analysis import Analysis
+    from ..topics import Topic
+
+_STEPS = 20
+_MOST_BARS = 1200  # about one a pixel
+
+
+def page_data(analysis: "Analysis", granularity: float, gold: Sequence[int] | None) -> dict[str, Any]:
+    """The text comes once, in pieces between every place where something starts.
+
+    The page counts in pieces because JavaScript's offsets are not Python's. A topic that is the same at several
+    steps also comes once.
+    """
+    document = analysis.document
+    granularities = sorted({step / _STEPS for step in range(_STEPS + 1)} | {granularity})
+    rows: dict[tuple[Any, ...], int] = {}
+
+    def number(topic: "Topic", *details: Any) -> int:
+        return rows.setdefault((topic.start, topic.title, place(topic), *details), len(rows))
+
+    def describe(topic: "Topic") -> int:
+        subtopics = tuple(map(number, topic.subtopics)) if len(topic.subtopics) > 1 else ()
+        return number(topic, round(topic.score, 2), tuple(topic.keywords), subtopics)
+
+    steps = [[describe(topic) for topic in analysis.topics(granularity=each)] for each in granularities]
+    styled = [block for block in document.blocks if block.kind in ("heading", "code", "table")]
+    edges = {0, len(document.text), *(row[0] for row in rows), *(gold or ())}
+    offsets = sorted(edges.union(*((block.start, block.end) for block in styled)))
+    piece_at = {offset: index for index, offset in enumerate(offsets)}
+    return {
+        "pieces": [document.text[start:end] for start, end in pairwise(offsets)],
+        "offsets": offsets,
+        "styles": [(piece_at[block.start], piece_at[block.end], block.kind) for block in styled],
+        "topics": [(piece_at[start], *rest) for start, *rest in rows],
+        "granularities": granularities,
+        "steps": steps,
+        "step": granularities.index(granularity),
+        "gold": None if gold is None else [piece_at[offset] for offset in gold],
+        "bars": _bars(analysis),
+    }
+
+
+def _bars(analysis: "Analysis") -> list[tuple[int, int]]:
+    """The offset and the percentage of the likeliest boundary in each stretch of the text."""
+    starts, chances = np.asarray(analysis.units.starts[1:], dtype=np.int64), analysis.probabilities[1:, 0]
+    if not len(starts):
+        return []
+    stretches = starts * _MOST_BARS // len(analysis.document.text)
+    order = np.lexsort((-chances, stretches))
+    best = order[np.unique(stretches[order], return_index=True)[1]]
+    return [(int(starts[index]), round(100 * float(chances[index]))) for index in best]
