@@ -47,6 +47,36 @@ def make_topic_segmenter(
     )
 
 
+@Language.factory(
+    "coherence_scorer",
+    assigns=["doc.spans", "doc._.coherence"],
+    default_config={
+        **_SETTINGS,
+        "model": {"@architectures": "spacy_topicseg.ContextCoherence.v1"},
+        "loss": "pointwise",
+        "alpha": 0.2,
+        "neighbours": 0.8,
+    },
+    default_score_weights={"coherence_accuracy": 1.0},
+)
+def make_coherence_scorer(
+    nlp: Language,
+    name: str,
+    model: Model,
+    granularity: float,
+    n_topics: int | None,
+    spans_key: str,
+    scorer: Callable | None,
+    loss: str,
+    alpha: float,
+    neighbours: float | None,
+) -> TrainablePipe:
+    from .pipes.coherence import CoherenceScorer
+
+    settings = {"granularity": granularity, "n_topics": n_topics, "spans_key": spans_key, "scorer": scorer}
+    return CoherenceScorer(nlp.vocab, model, name, loss=loss, alpha=alpha, neighbours=neighbours, **settings)
+
+
 def make_scorer() -> Callable[..., dict[str, Any]]:
     from .pipes.scoring import score_topics
 
@@ -62,6 +92,8 @@ def _span_value(span: Span, name: str) -> Any:
 def _register_extensions() -> None:
     if not Doc.has_extension("n_topics"):
         Doc.set_extension("n_topics", default=None)
+    if not Doc.has_extension("coherence"):
+        Doc.set_extension("coherence", default=None)
     for name in ("boundary_score", "title", "keywords", "subtopics", "start_time", "end_time"):
         if not Span.has_extension(name):  # another plugin's extension of the same name stands
             Span.set_extension(name, getter=partial(_span_value, name=name))
