@@ -122,3 +122,9 @@ SEGMENTS = [{"start": 0.0, "end": 1.5, "text": " Bees"}, {"start": 1.5, "end": 3
 def test_whisper(captions, data, indent):
     document = captions(json.dumps(data, indent=indent))
     assert (document.text, document.times) == ("Bees fly.", ((0, 0, 1.5), (5, 1.5, 3)))
+
+
+def test_whisper_times_may_be_text_or_open_but_not_nonsense(captions):
+    assert captions('{"segments": [{"start": "1.5", "end": null, "text": "a"}]}').times == ((0, 1.5, 1.5),)
+    with pytest.raises(TopicsegError, match="segment 1 has the time 'n/a'"):
+        captions('{"text": "a", "segments": [{"start": "n/a", "end": 1.5, "text": "a"}]}')

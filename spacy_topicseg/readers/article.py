@@ -30,7 +30,7 @@ _NEVER_TEXT = re.compile(
 )
 _LONG_TEXT = 80
 # Readability's time grows with the depth times the size.
-_MOST_WORK = 3_000_000
+_MOST_WORK = 2_000_000
 _MOST_DEPTH = 200  # its parser drops what lies much deeper
 
 
@@ -61,8 +61,8 @@ def _chosen_by_readability(body: HtmlElement, elements: list[HtmlElement]) -> se
         summary = Readability(f"<html>{etree.tostring(body, encoding='unicode', method='html')}</html>").summary()
     except Unparseable:
         return set()
-    kept = parse_tree(summary).xpath(f"//*[@{_NUMBER}][normalize-space()]")
-    return {elements[int(element.get(_NUMBER))] for element in kept} - {body}
+    numbers = (element.get(_NUMBER) for element in parse_tree(summary).iter())
+    return {elements[int(number)] for number in numbers if number} - {body}
 
 
 class _Page:

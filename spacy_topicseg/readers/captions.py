@@ -1,11 +1,10 @@
-"""SRT, WebVTT and Whisper transcripts as running text with times."""
+"""SRT and WebVTT captions as running text with times."""
 
 import html
-import math
 import re
 from collections import Counter
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from spacy_topicseg.document import Block, Document, Range, Timing
 from spacy_topicseg.errors import TopicsegError
@@ -83,32 +82,6 @@ def _without_rolling(cues: list[Cue]) -> list[Cue]:
     if rolled * 5 < len(cues):  # then a repeat is something that was said twice
         return cues
     return [cue._replace(lines=cue.lines[count:]) for count, cue in zip(repeats, cues, strict=False)]
-
-
-def whisper_cues(data: dict[str, Any]) -> list[Cue]:
-    """The cues of Whisper, WhisperX, whisper.cpp or the Transformers pipeline. None if it is other JSON."""
-    try:
-        if "transcription" in data:
-            segments = data["transcription"]
-            times = [(row["offsets"]["from"] / 1000, row["offsets"]["to"] / 1000) for row in segments]
-        elif "chunks" in data:
-            segments = data["chunks"]
-            times = [(row["timestamp"][0], row["timestamp"][1] or row["timestamp"][0]) for row in segments]
-        else:
-            segments = data["segments"]
-            times = [(row["start"], row["end"]) for row in segments]
-        # Labelled corpora have "segments" too, with whole offsets.
-        timed = "language" in data or any(isinstance(time, float) for pair in times for time in pair)
-        if not timed or not all(math.isfinite(time) for pair in times for time in pair):
-            return []
-        cues, speaker = [], None
-        for row, (start, end) in zip(segments, times, strict=True):
-            turn = [">>"] if row.get("speaker", speaker) != speaker else []
-            speaker = row.get("speaker", speaker)
-            cues.append(Cue(float(start), float(end), [" ".join(turn + row["text"].split())]))
-    except (KeyError, IndexError, TypeError, AttributeError, OverflowError):
-        return []
-    return cues
 
 
 def join_cues(cues: list[Cue], id: str) -> Document:

@@ -28,7 +28,7 @@ def parse_tree(html: str) -> HtmlElement:
         raise TopicsegError(f"HTML is nested more than {MAX_HTML_DEPTH} levels deep")
     if root is None:
         return parser.makeelement("html")
-    for element in root.xpath("//body//*[@hidden or @style]"):
+    for element in root.iterfind("body//*"):
         if element.get("hidden") not in (None, "until-found") or _HIDDEN_STYLE.search(element.get("style", "")):
             element.tag = "template"
     etree.strip_elements(root, *_UNSEEN, with_tail=False)

@@ -8,10 +8,11 @@ from typing import IO, Any
 
 from spacy_topicseg.document import Document
 from spacy_topicseg.errors import TopicsegError
-from spacy_topicseg.readers.captions import join_cues, whisper_cues
+from spacy_topicseg.readers.captions import join_cues
 from spacy_topicseg.readers.encoding import decode
 from spacy_topicseg.readers.limits import MAX_BYTES, check_size
 from spacy_topicseg.readers.strings import as_document
+from spacy_topicseg.readers.whisper import whisper_cues
 
 _DECODER = json.JSONDecoder(strict=False)  # tabs typed into a string do no harm
 _NOT_SPACE = re.compile(r"\S")

@@ -75,12 +75,19 @@ def _read_lines(page: Any, raw: Any) -> list[Line]:
         if not words:
             continue
         probes = (first, max(first, text.rfind(" ", first, (first + last) // 2 + 1) + 1), last - hyphenated)
-        left, bottom, _, _ = page.get_charbox(first, loose=True)
+        left, bottom = _origin(page, raw, first)
         right = page.get_charbox(last, loose=True)[2]
         size = sorted(_font_size(page, raw, index) for index in probes)[1]
         bold = all(_is_bold(page, raw, index) for index in probes)
         lines.append(Line(words + "-" * hyphenated, left, right, bottom, size, bold))
     return lines
+
+
+def _origin(page: Any, raw: Any, index: int) -> tuple[float, float]:
+    """On the baseline, which unlike a character's box does not depend on its shape."""
+    x, y = ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetCharOrigin(page, index, x, y)
+    return x.value, y.value
 
 
 def _font_size(page: Any, raw: Any, index: int) -> float:

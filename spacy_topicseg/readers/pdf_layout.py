@@ -10,8 +10,9 @@ from spacy_topicseg.readers.pdf_lines import Line, body_style, without_running_h
 _BULLET = re.compile(r"[•●○▪■◦‣\uf0b7\uf0a7]|[-*–] |\d{1,2}[.)] ")
 _NUMBERED_HEADING = re.compile(r"\d{1,2}(?:\.\d{1,2})*+\.? ")
 _WORD = re.compile(r"\w++(?:-\w++)*+")
-_WIDE = re.compile("[\u2e80-\u9fff\uff00-\uffef“”]")
+_WIDE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 _LONGEST_HEADING = 160  # in bytes, which makes it fair to Chinese
+_HYPHENATED_SHARE = 0.02  # with fewer lines that end in a hyphen, the typesetter splits no words
 _NEAR = 4  # lines around one that show how wide its column is
 
 
@@ -24,12 +25,13 @@ def join_lines(pages: list[list[Line]], id: str) -> Document:
     paragraphs = _paragraphs(lines, body[0])
     levels = _heading_levels(paragraphs, body)
     words = {word.lower() for line in lines for word in _WORD.findall(line.text)}
+    hyphenates = sum(line.text.endswith("-") for line in lines) > _HYPHENATED_SHARE * len(lines)
     pieces, blocks, line_starts, length = [], [], [], 0
     for paragraph, level in zip(paragraphs, levels, strict=True):
         start = length
         for line, after in zip(paragraph, [*paragraph[1:], None], strict=True):
             line_starts.append(length)
-            pieces.append(_run_on(line.text, after.text, words) if after else line.text + "\n\n")
+            pieces.append(_run_on(line.text, after.text, words, hyphenates) if after else line.text + "\n\n")
             length += len(pieces[-1])
         kind: BlockKind = "heading" if level else "item" if _BULLET.match(paragraph[0].text) else "paragraph"
         blocks.append(Block(start, length - 2, kind, level))
@@ -68,7 +70,7 @@ def _opens_paragraph(before: Line, line: Line, leading: float, edge: float, *, i
         return drop > 2 * leading * size
     if before.bold != line.bold or drop > 1.2 * leading * size:
         return True
-    first_word = 2 if _WIDE.match(line.text) else 0.6 * len(line.text.partition(" ")[0]) + 2
+    first_word = 3 if _WIDE.match(line.text) else 0.6 * len(line.text.partition(" ")[0]) + 2
     ends_short = before.right + first_word * size < edge
     if _BULLET.match(line.text) or (line.bold and _NUMBERED_HEADING.match(line.text)):
         return ends_short or before.stops or in_item or not line.text[0].isdigit()
@@ -89,13 +91,14 @@ def _heading_levels(paragraphs: list[list[Line]], body: tuple[float, bool]) -> l
     return [ranks.get(size, 0) for size in sizes]
 
 
-def _run_on(line: str, after: str, words: set[str]) -> str:
+def _run_on(line: str, after: str, words: set[str], hyphenates: bool) -> str:
     """The line as it reads before the next one of its paragraph."""
-    if _WIDE.match(line[-1]) and _WIDE.match(after):
+    if _WIDE.match(line[-1]) or _WIDE.match(after):
         return line
     if not (line.endswith("-") and line[-2:-1].isalnum()):
         return line + " "
     # The hyphen stays where the document spells the word with one elsewhere.
     head, tail = line[:-1].rpartition(" ")[2].lower(), _WORD.match(after)
     keeps = not after[0].islower() or "-" in head or (tail and f"{head}-{tail[0]}" in words)
-    return line if keeps else line[:-1]
+    is_split = hyphenates or (tail and head + tail[0] in words)
+    return line if keeps or not is_split else line[:-1]

@@ -60,7 +60,7 @@ def _edge_lines(page: list[Line]) -> set[Line]:
     rows = sorted(page, key=lambda line: line.bottom)
     found = set(rows) if len(rows) == 1 and _PAGE_NUMBER.fullmatch(rows[0].text) else set()
     for side in (rows[:4], rows[:-5:-1]):
-        apart = [abs(outer.bottom - inner.bottom) > 1.8 * inner.size for outer, inner in pairwise(side)]
+        apart = [abs(a.bottom - b.bottom) > 1.8 * b.size or a.size < 0.85 * b.size for a, b in pairwise(side)]
         found.update(side[: apart.index(True) + 1] if any(apart) else ())
     return found
 
