@@ -17,6 +17,7 @@ from .console import warn
 from .convert import convert
 from .dataset import dataset
 from .evaluate import evaluate
+from .mine_cues import mine_cues
 from .segment import segment
 from .tune import tune
 from .view import view
@@ -66,7 +67,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (segment, chunk, chapters, view, dataset, evaluate, convert, tune):
+for command in (segment, chunk, chapters, view, dataset, evaluate, convert, mine_cues, tune):
     app.command()(command)
 
 
