@@ -14,7 +14,7 @@ def mine_cues(
     output: Annotated[Path, typer.Argument(metavar="OUTPUT", readable=False, help="The cue file to write.")],
     minsup: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="Documents that must hold a sequence. Default: 1 in 250, at least 3."),
+        typer.Option(min=1, metavar="N", help="Documents that must hold a sequence. Default: 1 in 100, at least 3."),
     ] = None,
     maxlen: Annotated[int, typer.Option(min=1, metavar="N", help="The most phrases in a sequence.")] = 3,
 ) -> None:

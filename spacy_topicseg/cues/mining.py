@@ -16,7 +16,7 @@ from .phrases import SIDES, Side, edge_word
 def mine(records: Iterable[Record], minsup: int | None = None, maxlen: int = 3) -> list[Cue]:
     """Every frequent sequence of first words and of last words, the surest signs of a topic start first.
 
-    Without `minsup`, one document in 250 must hold a sequence, and at least three.
+    Without `minsup`, one document in 100 must hold a sequence, and at least three.
     """
     if maxlen < 1 or (minsup is not None and minsup < 1):
         raise TopicsegError("minsup and maxlen must be 1 or more")
@@ -32,7 +32,7 @@ def mine(records: Iterable[Record], minsup: int | None = None, maxlen: int = 3) 
             words[side].append([edge_word(text, side) for text in paragraphs.texts])
     if not any(starts):
         raise TopicsegError("no document has a topic boundary, so there are no cues to mine")
-    minsup = minsup or max(3, len(starts) // 250)
+    minsup = minsup or max(3, len(starts) // 100)
     cues = [cue for side in SIDES for cue in _mine_side(side, words[side], starts, minsup, maxlen)]
     return sorted(cues, key=lambda cue: (-_least_rate(cue), -cue.support, cue.side, cue.phrases))
 

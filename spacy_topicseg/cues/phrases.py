@@ -12,7 +12,7 @@ Side = Literal["prefix", "suffix"]
 SIDES: tuple[Side, ...] = ("prefix", "suffix")
 LONGEST_PHRASE = 4  # words
 
-_RUN = re.compile(r"([\u3400-\u9fff]{1,8})|[^\W_\u3400-\u9fff]+")
+_RUN = re.compile(r"([\u3400-\u9fff]{1,5})|[^\W_\u3400-\u9fff]+")
 _REACH = 120  # characters from the end of the paragraph
 
 
@@ -38,12 +38,15 @@ def count_words(phrase: str) -> int:
 
 
 def _words_inwards(text: str, side: Side) -> Iterator[str]:
+    """A Chinese word is the longest in jieba's dictionary: cutting whole clauses for one word would be slow."""
     step = 1 if side == "prefix" else -1
-    edge = text[:_REACH] if side == "prefix" else text[-_REACH:]
-    for run in _RUN.finditer(edge.lower()[::step]):
-        yield from _chinese_words(run[0][::step])[::step] if run[1] else [run[0][::step]]
-
-
-@lru_cache(maxsize=1 << 12)
-def _chinese_words(run: str) -> tuple[str, ...]:
-    return tuple(jieba_tokenizer().cut(run, HMM=False))
+    edge = (text[:_REACH] if side == "prefix" else text[-_REACH:]).lower()[::step]
+    at = 0
+    while run := _RUN.search(edge, at):
+        word = run[0]
+        if run[1]:
+            frequencies = jieba_tokenizer().FREQ
+            while len(word) > 1 and not frequencies.get(word[::step]):
+                word = word[:-1]
+        at = run.start() + len(word)
+        yield word[::step]

@@ -89,7 +89,7 @@ class Published(Network):
         """
         parts = [facts]
         if self.cnn is not None:
-            parts.append(dropout(self.cnn(words, word_counts), self.rate))
+            parts.append(self.cnn(words, word_counts))
         if self.tags is not None:
             first = tag_counts.cumsum(0) - tag_counts
             parts += self.tags(tags, first), self.tags.weight.index_select(0, tags[first])

@@ -1,0 +1,1 @@
+"""Both published methods beside their baselines, on the same documents."""

@@ -1,0 +1,69 @@
+"""Time the cue miner on Chinese pages, and show what it finds.
+
+usage: python -m benchmarks.replication.mining CORPUS
+"""
+
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from random import Random
+
+import typer
+
+from spacy_topicseg.corpora.labelling import Passage, record_from_passages
+from spacy_topicseg.corpora.record import Record, read_records
+from spacy_topicseg.cues.file import Cue
+from spacy_topicseg.cues.mining import mine
+
+from .pages import CHINESE
+
+KNOWN = [("一", "二", "三"), ("首先", "其次", "最后"), ("第一", "第二", "第三"), ("1", "2", "3")]
+
+
+def main(corpus: Path) -> None:
+    records = [record for name in CHINESE for record in read_records(corpus / "train" / f"{name}.jsonl")]
+    report("3,000 pages", Random(0).sample(records, 3000))
+    report("all pages", records)
+    report("all pages, headings put back", [with_headings(record) for record in records])
+    report("laws", list(read_records(corpus / "held_out" / "laws.jsonl")), minsup=250)
+
+
+def report(name: str, records: Sequence[Record], minsup: int | None = None) -> None:
+    began = time.process_time()
+    cues = mine(records, minsup)
+    print(
+        f"\n{name}: {len(cues)} sequences from {len(records)} documents in {time.process_time() - began:.1f} s of CPU"
+    )
+    support = {(cue.side, cue.phrases): cue.support for cue in cues}
+    long = [cue for cue in cues if len(set(cue.phrases)) == 3]
+    # A sequence is ordered if no two neighbours can be swapped without its becoming rare.
+    ordered = [
+        cue
+        for cue in long
+        if all(4 * support.get((cue.side, cue.phrases[at : at + 2][::-1]), 0) < cue.support * 4 // 2 for at in (0, 1))
+    ]
+    show("surest starts", cues[:6])
+    show("surest starts, of three different phrases", long[:6])
+    show("commonest in a fixed order", sorted(ordered, key=lambda cue: -cue.support)[:10])
+    show("looked for", [cue for cue in cues if cue.side == "prefix" and cue.phrases in KNOWN])
+
+
+def show(title: str, cues: Iterable[Cue]) -> None:
+    print(f"  {title}")
+    for cue in cues:
+        print(f"    {cue.side}{cue.support:6}{cue.start_rate:6.2f}  {' > '.join(cue.phrases)}")
+
+
+def with_headings(record: Record) -> Record:
+    """Each heading as the first paragraph of its topic, as on a page whose headings are not marked up."""
+    boundaries = {each.start: each for each in record.boundaries}
+    passages = []
+    for block in record.document.blocks:
+        if boundary := boundaries.get(block.start):
+            passages += Passage("", "heading", boundary.depth), Passage(boundary.heading)
+        passages.append(Passage(record.document.text[block.start : block.end], block.kind))
+    return record_from_passages(passages, record.document.id, record.source)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,82 @@
+"""The documents of the replication, and their splits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from spacy.lang.en.stop_words import STOP_WORDS as ENGLISH_STOP_WORDS
+from spacy.lang.zh.stop_words import STOP_WORDS as CHINESE_STOP_WORDS
+
+from spacy_topicseg.corpora.record import TOP_LEVEL, UNKNOWN_DEPTH, Record, read_records
+from spacy_topicseg.features.paragraphs import Paragraphs
+from spacy_topicseg.text.units import split_units
+
+CHINESE = ("lctt", "mdn_zh", "taiwan_md", "oiwiki", "howtocook")
+WIKIPEDIA = ("enwiki2015",)
+OTHER_ENGLISH = ("openstax", "blog_18f", "kubernetes")
+_PARAGRAPHS = range(8, 41)
+_STOP_WORDS = ENGLISH_STOP_WORDS | CHINESE_STOP_WORDS
+
+
+class Page:
+    """A document with its top-level boundaries, as the numbers of the paragraphs that follow them."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = replace(record, boundaries=tuple(b for b in record.boundaries if b.depth == TOP_LEVEL))
+        starts = [block.start for block in record.document.blocks]
+        self.length = len(starts)
+        self.gold = [starts.index(each.start) for each in self.record.boundaries]
+
+    @cached_property
+    def paragraphs(self) -> Paragraphs:
+        paragraphs = Paragraphs(split_units(self.record.document))
+        assert len(paragraphs) == self.length, self.record.document.id
+        return paragraphs
+
+    @cached_property
+    def content(self) -> list[list[str]]:
+        """Each paragraph's words, without stop words, numbers and punctuation."""
+        return [[word for word in each if word.isalpha() and word not in _STOP_WORDS] for each in self.paragraphs.words]
+
+
+class Split(NamedTuple):
+    train: list[Page]
+    dev: list[Page]
+    tests: dict[str, list[Page]]
+
+
+def chinese_split(corpus: Path, size: int) -> Split:
+    pages = _sample(corpus, CHINESE, "zh", size, most_characters=2000)
+    dev, test = len(pages) * 7 // 10, len(pages) * 8 // 10
+    return Split(pages[:dev], pages[dev:test], {"chinese": pages[test:]})
+
+
+def english_split(corpus: Path, size: int) -> Split:
+    """Wikipedia to learn from, and two test sets: more of it, and as many documents of other domains."""
+    pages = _sample(corpus, WIKIPEDIA, "en", size, most_characters=7000)
+    dev, test = len(pages) * 7 // 10, len(pages) * 8 // 10
+    other = _sample(corpus, OTHER_ENGLISH, "en", len(pages) - test, most_characters=7000)
+    return Split(pages[:dev], pages[dev:test], {"wikipedia": pages[test:], "other": other})
+
+
+def _sample(corpus: Path, sources: Sequence[str], lang: str, size: int, most_characters: int) -> list[Page]:
+    """Short documents, like the paper's."""
+    records = [
+        record
+        for record in _read(corpus, sources)
+        if len(record.document.text) <= most_characters
+        and len(record.document.blocks) in _PARAGRAPHS
+        and {each.depth for each in record.boundaries} & {TOP_LEVEL, UNKNOWN_DEPTH} == {TOP_LEVEL}
+        and record.document.lang == lang
+    ]
+    Random(0).shuffle(records)
+    return [Page(record) for record in records[:size]]
+
+
+def _read(corpus: Path, sources: Sequence[str]) -> Iterator[Record]:
+    for source in sources:
+        for part in "train", "dev":
+            yield from read_records(corpus / part / f"{source}.jsonl")
