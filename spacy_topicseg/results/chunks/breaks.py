@@ -6,6 +6,7 @@ import unicodedata
 import regex
 
 from ...text.chinese import jieba_tokenizer
+from ..titles.traditional import TO_SIMPLIFIED
 
 _GAP = re.compile(r"\s+")
 _URL_OR_CHINESE = re.compile(r"://[^\s，。；、！？）]+|([\u3400-\u9fff]{1,200})")  # jieba is slow on longer runs
@@ -26,7 +27,8 @@ def words(text: str) -> list[int]:
         found.update(match.start() for match in _AFTER_WIDE_PUNCTUATION.finditer(text))
         for run in _URL_OR_CHINESE.finditer(text):
             if run[1]:
-                found.update(run.start() + start for _, start, _ in jieba_tokenizer().tokenize(run[1]) if start)
+                chinese = jieba_tokenizer().tokenize(run[1].translate(TO_SIMPLIFIED))
+                found.update(run.start() + start for _, start, _ in chinese if start)
     return sorted(at for at in found if not _joins_what_precedes(text[at]))
 
 

@@ -93,4 +93,4 @@ def _encodable(text: str) -> str:
 def _checked(size: Any) -> int:
     if not isinstance(size, Real) or not 0 <= float(size) < math.inf:
         raise TopicsegError(f"a tokenizer function must return a count, not {size!r:.40}")
-    return math.ceil(size)
+    return math.ceil(float(size))

@@ -3,8 +3,6 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
-import numpy as np
-
 from ...errors import TopicsegError
 from ..analysis import Analysis
 from . import breaks
@@ -50,14 +48,21 @@ class _Cutter:
     def __init__(self, analysis: Analysis, sections: Sections, limits: Limits, measure: Measure) -> None:
         self._text, self._sections, self._limits, self._measure = analysis.document.text, sections, limits, measure
         self._overlaps = Overlaps(analysis.units, measure)
-        finder = PlaceFinder(analysis, sections, measure, limits.maximum)
-        self._plan = self._make_plan(finder)
-        for chunks in _WIDENINGS:
-            if self._plan.next[0] < len(self._plan.offsets) - 1 and (short := self._plan.short_chunks()):
-                finder.open_around(short, chunks * limits.maximum)
-                self._plan = self._make_plan(finder)
+        self._finder = PlaceFinder(analysis, sections, measure, limits.maximum)
+        self._sizes: dict[tuple[int, int, str], int] = {}
 
     def drafts(self) -> list[_Draft]:
+        drafts = self._follow_new_plan()
+        for chunks in _WIDENINGS:
+            short = [draft.cut for draft in drafts if draft.size < self._limits.minimum and len(drafts) > 1]
+            if short and self._finder.open_around(short, chunks * self._limits.maximum):
+                drafts = self._follow_new_plan()
+        return drafts
+
+    def _follow_new_plan(self) -> list[_Draft]:
+        places = self._finder.places()
+        overlaps = self._overlaps.allowed(places.offsets) * self._limits.overlap
+        self._plan = Plan(places, self._limits, self._sections.fixed_sizes(places.offsets), overlaps)
         drafts: list[_Draft] = []
         start = cut = place = 0
         while cut < len(self._text):
@@ -68,24 +73,22 @@ class _Cutter:
             place = bisect_left(self._plan.offsets, cut + 1, place) - 1  # a squeezed chunk may end between places
         return drafts
 
-    def _make_plan(self, finder: PlaceFinder) -> Plan:
-        places = finder.places()
-        overlaps = self._overlaps.allowed(places.offsets) * self._limits.overlap
-        return Plan(places, self._limits, self._sections.fixed_sizes(places.offsets), overlaps)
-
     def _draft(self, start: int, cut: int, end: int, prefixed: bool = True) -> _Draft:
-        text = (self._sections.prefix((cut + end) // 2) if prefixed else "") + self._text[start:end]
-        return _Draft(start, cut, end, text, self._measure(text))
+        prefix = self._sections.prefix((cut + end) // 2) if prefixed else ""
+        text = prefix + self._text[start:end]
+        if (start, end, prefix) not in self._sizes:  # a new plan keeps most chunks of the last
+            self._sizes[start, end, prefix] = self._measure(text)
+        return _Draft(start, cut, end, text, self._sizes[start, end, prefix])
 
     def _best(self, place: int, start: int, cut: int) -> _Draft | None:
         """Try the planned end. Where its true size differs from the estimate, correct the costs and choose again."""
-        costs = self._plan.costs_of_ends(place)
-        penalties = SHORT_CHUNK * (np.arange(len(costs)) < self._plan.short_ends(place))
+        costs, short = self._plan.ends(place)
+        penalties = SHORT_CHUNK * short
         fitting: dict[int, _Draft] = {}
         reach, tries = len(costs), 0
         while reach:
             totals = (costs + penalties)[:reach]
-            choice = reach - 1 - int(totals[::-1].argmin())
+            choice = reach - 1 - int(totals[::-1].argmin())  # of equals, the fullest
             if choice in fitting:
                 return fitting[choice]
             if tries >= _PATIENCE and fitting:
@@ -103,10 +106,8 @@ class _Cutter:
         return fitting[min(fitting, key=lambda each: costs[each] + penalties[each])] if fitting else None
 
     def _leaves_short_tail(self, draft: _Draft, end_place: int) -> bool:
-        """Whether the last chunk would come next and, against the estimate, be short: it cannot grow."""
-        remaining = len(self._plan.offsets) - 1 - end_place
-        is_next = self._plan.next[end_place] - end_place == remaining
-        if not (self._limits.minimum and is_next and remaining > self._plan.short_ends(end_place)):
+        """Whether the rest of the text is, against the estimate, below the minimum. It has no way to grow."""
+        if not (self._limits.minimum and self._plan.looks_like_last_chunk(end_place)):
             return False
         start = self._overlaps.start(draft.end, draft.start, self._limits.overlap)
         return self._draft(start, draft.end, len(self._text)).size < self._limits.minimum

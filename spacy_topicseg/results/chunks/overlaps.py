@@ -25,25 +25,24 @@ class Overlaps:
         """Where the chunk after `cut` starts, with at most `budget` of the text before it."""
         if budget <= 0 or cut in self._fresh_starts:
             return cut
-
-        def fits(start: int) -> bool:
-            return self._measure(self._text[start:cut]) - self._overhead <= budget
-
-        width = 4 * budget
-        while cut - width > previous_start and fits(cut - width):
-            width *= 2
-        left = max(cut - width, previous_start)
         block = bisect_left(self._verbatim, cut, key=lambda block: block.end - 1) - 1
-        if block >= 0:  # the tail of a table or code block means nothing without its head
-            left = max(left, self._verbatim[block].end - 1)
+        # The tail of a table or code block means nothing without its head.
+        earliest = max(previous_start, self._verbatim[block].end - 1 if block >= 0 else 0)
+        start = max(cut - 6 * budget, earliest)
+        while (size := self._size(start, cut)) <= budget and start > earliest:
+            start = max(2 * start - cut, earliest)
 
-        words = [left + at for at in breaks.words(self._text[left:cut])]
-        first = bisect_left(words, True, key=fits)
-        if first == len(words):
-            return cut
-        # Start at a sentence or a line where that keeps half of the overlap.
-        tidy = (at for at in words[first:] if 2 * at <= words[first] + cut and self._opens_sentence(at) and fits(at))
-        return next(tidy, words[first])
+        words = [start + at for at in breaks.words(self._text[start:cut])]
+        # Shrink in proportion until it fits, which takes fewer counts than a bisection.
+        while words := words[bisect_left(words, cut - (cut - start) * budget / max(size, 1)) :]:
+            # Start at a sentence or a line where that keeps half of the overlap.
+            start = next((at for at in words if 2 * at <= words[0] + cut and self._opens_sentence(at)), words[0])
+            if (size := self._size(start, cut)) <= budget:
+                return start
+        return cut
+
+    def _size(self, start: int, end: int) -> int:
+        return self._measure(self._text[start:end]) - self._overhead
 
     def _opens_sentence(self, at: int) -> bool:
         unit = bisect_left(self._unit_starts, at)

@@ -63,12 +63,14 @@ class PlaceFinder:
         order = offsets.argsort()
         return Places(offsets[order], costs[order], totals[order] * self._scale)
 
-    def open_around(self, offsets: list[int], reach: int) -> None:
-        """Add the places inside every unit within `reach`, a size, of these offsets."""
+    def open_around(self, offsets: list[int], reach: int) -> bool:
+        """Add the places inside every unit within `reach`, a size, of these offsets. Tell if any are new."""
         totals = np.append(0, self._sizes.cumsum())
         centres = np.interp(offsets, self._edges, totals)
         nearby = centres.searchsorted(totals[1:] + reach, "right") - centres.searchsorted(totals[:-1] - reach)
-        self._open(np.flatnonzero(nearby).tolist())
+        units = [unit for unit in np.flatnonzero(nearby).tolist() if unit not in self._inner]
+        self._open(units)
+        return any(len(self._inner[unit].offsets) for unit in units)
 
     def _size(self, start: int, end: int) -> int:
         piece = self._text[start:end]
@@ -91,8 +93,6 @@ class PlaceFinder:
 
     def _open(self, units: list[int]) -> None:
         for unit in units:
-            if unit in self._inner:
-                continue
             start, end, room = int(self._edges[unit]), int(self._edges[unit + 1]), int(self._rooms[unit])
             cuts = [(start, 0.0), *self._word_cuts(start, end, room), (end, 0.0)]
             rows = [

@@ -17,38 +17,31 @@ class Plan:
         self.offsets: list[int] = places.offsets.tolist()
         totals, following = places.totals, np.arange(1, len(self.offsets) + 1)
         room = limits.maximum - fixed - overlaps
-        # For a chunk that starts at each place, how many of the next places are in reach, and too near.
-        self._reach = np.maximum(totals.searchsorted(totals + room, "right") - following, 1).tolist()
         # An overlap may fall short of its budget, so count on it only where the limits are tight.
-        least = limits.minimum - fixed
-        least = np.clip(0.7 * room, least - overlaps * 0.75, least)
-        self._short = np.maximum(totals.searchsorted(totals + least) - following, 0).tolist()
-        self._slivers = np.maximum(totals.searchsorted(totals + room / 4) - following, 0).tolist()
+        least = np.clip(0.7 * room, limits.minimum - fixed - 0.75 * overlaps, limits.minimum - fixed)
+        # A chunk from each place that ends before these places is short, a sliver, and within the maximum.
+        far = np.maximum(totals.searchsorted(totals + room, "right"), following + 1)
+        enough = np.clip(totals.searchsorted(totals + least), following, far)
+        ample = np.clip(totals.searchsorted(totals + room / 4), enough, far)
+        self._bounds: list[list[int]] = np.stack([following, enough, ample, far], axis=1).tolist()
 
-        self._costs = places.costs.copy()  # of a cut at each place, and of all the best cuts after it
-        self.next = [len(self.offsets) - 1] * len(self.offsets)
-        for place in range(len(self.offsets) - 2, -1, -1):
-            costs = self.costs_of_ends(place)
-            costs[: self._short[place]] += SHORT_CHUNK
-            best = len(costs) - 1 - int(costs[::-1].argmin())  # of equals, the fullest
-            self.next[place] = place + 1 + best
-            self._costs[place] += costs[best]
+        self._costs = costs = places.costs.copy()  # of a cut at each place, and of all the best cuts after it
+        for place in range(len(costs) - 2, -1, -1):
+            bounds = self._bounds[place]
+            costs[place] += min(
+                costs[first + costs[first:stop].argmin()] + penalty  # argmin is the quicker on short slices
+                for first, stop, penalty in zip(bounds, bounds[1:], (SHORT_CHUNK, _SLIVER, 0), strict=False)
+                if first < stop
+            )
 
-    def costs_of_ends(self, place: int) -> NDArray[np.float64]:
-        """For each next place in reach, the cost of ending there a chunk that starts at `place`, if it is not short."""
-        costs = self._costs[place + 1 : place + 1 + self._reach[place]].copy()
-        costs[: self._slivers[place]] += _SLIVER
-        return costs
+    def ends(self, place: int) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """For each place in reach after `place`: the cost of ending a chunk there, and whether it looks short."""
+        first, enough, ample, far = self._bounds[place]
+        costs = self._costs[first:far].copy()
+        costs[enough - first : ample - first] += _SLIVER
+        return costs, np.arange(first, far) < enough
 
-    def short_ends(self, place: int) -> int:
-        """How many of the next places would leave the chunk below the minimum."""
-        return self._short[place]
-
-    def short_chunks(self) -> list[int]:
-        """The offsets where the planned chunks below the minimum start."""
-        found, place = [], 0
-        while place < len(self.offsets) - 1:
-            if self.next[place] - place <= self._short[place]:
-                found.append(self.offsets[place])
-            place = self.next[place]
-        return found
+    def looks_like_last_chunk(self, place: int) -> bool:
+        """Whether the rest of the text seems to make one chunk within both limits."""
+        _, enough, _, far = self._bounds[place]
+        return enough < far == len(self.offsets)

@@ -39,7 +39,7 @@ _FILLERS = _words(
     ah aha alright anyways bit blah bunch bye cause cool couple cuz dunno eh em er erm fine gosh gotta guess guy guys ha
     haha hello hey hi hm hmm huh kay kind kinda kinds lol lot lots mhm mm mm-hmm mmm nah nice nope oh ok okay ooh oops
     pretty right sorry sort sorta sorts stuff sure thank thanks thing things uh uh-huh uhm um way ways whoa wow ya yeah
-    yep yes yup today tomorrow yesterday
+    yep yes yup goodbye moment today tomorrow yesterday
     """
 )
 # Words that are common under any subject, and mostly verbs or adjectives.

@@ -28,13 +28,13 @@ _TURNS_OF_A_SPEAKER = 2
 
 def find_prose(document: Document) -> tuple[str, set[str]]:
     """The text with all but its prose blanked, at the same offsets, and the names of its speakers."""
-    text = blank_out(document.text, document.markup, " ")
+    text = _NOT_PROSE.sub(lambda match: BREAK * len(match[0]), document.text)
+    text = blank_out(text, document.markup, " ")
     code = [(block.start, block.end) for block in document.blocks if block.kind == "code"]
     gaps = [
         (block.start - 1, block.start) for block in document.blocks if text[block.start - 1 : block.start].isspace()
     ]
     text = blank_out(text, sorted(code + gaps), BREAK)
-    text = _NOT_PROSE.sub(lambda match: BREAK * len(match[0]), text)
 
     labels = list(_SPEAKER.finditer(text))
     turns = Counter(label[1] for label in labels)

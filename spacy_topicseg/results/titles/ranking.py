@@ -16,6 +16,7 @@ from .words import Run, find_runs, is_chinese, noun_scores
 
 _LONGEST_PHRASE = 4
 _SHORTLIST = 30
+_SAMPLE = 20_000
 _RARE = 1e-5  # words rarer than this count as equally rare
 
 
@@ -23,7 +24,8 @@ class _Evidence(NamedTuple):
     """A phrase's score is the sum of these, each times its weight."""
 
     repeats: float  # of the phrase in the range
-    word_repeats: float
+    word_repeats: float  # the mean over its words
+    main_word: float  # the repeats of its most repeated word
     exclusive: float  # how much of the document's use of its words is in the range
     rare: float  # in the language at large
     late: float  # how far into the range it first appears
@@ -33,11 +35,29 @@ class _Evidence(NamedTuple):
     cut_right: float
     introduced: float  # the share of its uses that follow an article or a preposition
     single_word: float
+    vague: float  # how common it is, if it is a single word
     long: float
     chance_pair: float  # several words that met only once
 
 
-_WEIGHTS = _Evidence(0.8, 0.6, 0.6, 0.15, -0.35, 1.0, 0.5, -0.6, -1.0, 0.4, -1.0, -0.3, -0.3)
+# Fitted to the headings of training documents, then moved towards phrases that are whole and end in a noun.
+_WEIGHTS = _Evidence(
+    repeats=0.8,
+    word_repeats=0.7,
+    main_word=1.0,
+    exclusive=0.6,
+    rare=0.2,
+    late=-1.0,
+    noun=1.3,
+    verb_inside=0.8,
+    cut_left=-0.5,
+    cut_right=-0.8,
+    introduced=0.2,
+    single_word=-1.3,
+    vague=-0.7,
+    long=-0.4,
+    chance_pair=-1.0,
+)
 
 
 class Phrase(NamedTuple):
@@ -62,7 +82,8 @@ class PhraseRanker:
         self._counts = Counter(word.stem for run in self._runs for word in run.words)
         self._noun = noun_scores(self._runs)
         self._rarity = _rarities(list(self._counts))
-        self._shouts = self._prose.isupper() and document.lang == "en"  # as broadcast captions do
+        capitals, small = (sum(map(test, self._prose[:_SAMPLE])) for test in (str.isupper, str.islower))
+        self._shouts = capitals > 5 * small and document.lang == "en"  # as broadcast captions do
 
     def best(self, span: Range) -> list[Phrase]:
         """The range's best phrases, best first."""
@@ -85,6 +106,7 @@ class PhraseRanker:
                 _Evidence(
                     repeats=math.log(number),
                     word_repeats=sum(map(repeats.__getitem__, stems)) / length,
+                    main_word=max(map(repeats.__getitem__, stems)),
                     exclusive=sum(map(exclusive.__getitem__, stems)) / length,
                     rare=sum(map(self._rarity.__getitem__, stems)) / length,
                     late=math.log(use.position + 2),
@@ -94,6 +116,7 @@ class PhraseRanker:
                     cut_right=use.cut_right / number,
                     introduced=use.introduced / number,
                     single_word=length == 1,
+                    vague=(length == 1) * (-math.log(_RARE) - self._rarity[stems[0]]),
                     long=max(length - 2, 0),
                     chance_pair=length > 1 and number == 1,
                 )

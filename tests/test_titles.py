@@ -1,0 +1,153 @@
+from itertools import accumulate, pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_topicseg import Document, segment
+from spacy_topicseg.document import Timing
+from spacy_topicseg.readers.markdown import parse_markdown
+from spacy_topicseg.results.titles import describe
+
+SOLAR = "A solar panel turns light into power. The solar panels sit on a roof, and a solar panel lasts for decades.\n\n"
+WIND = "A wind turbine turns air into power. The wind turbines stand at sea, where a wind turbine has room.\n\n"
+
+
+def tile(parts):
+    return list(pairwise([0, *accumulate(map(len, parts))]))
+
+
+def labels(*parts, parse=Document):
+    """Of the parts, each taken as a topic."""
+    return describe(parse("".join(parts)), tile(parts), tile(parts))[0]
+
+
+def titles(*parts, parse=Document):
+    return [label.title for label in labels(*parts, parse=parse)]
+
+
+def everything(found):
+    return " ".join(text for label in found for text in (label.title, *label.keywords)).lower()
+
+
+def test_a_title_is_the_phrase_that_sets_a_topic_apart():
+    solar, wind = labels(SOLAR, WIND)
+    assert (solar.title, wind.title) == ("Solar panel", "Wind turbine")
+    assert solar.keywords[0] == "solar panel"
+    assert "roof" in solar.keywords
+    assert len(solar.keywords) <= 5
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        (
+            [
+                "我们先说电动汽车。电动汽车的电池很贵，但是电动汽车很安静。",
+                "那么高速铁路呢？高速铁路很快，大家都喜欢高速铁路。",
+            ],
+            ["电动汽车", "高速铁路"],
+        ),
+        (
+            [
+                "我們先說電動汽車。電動汽車的電池很貴，但是電動汽車很安靜。",
+                "那麼高速鐵路呢？高速鐵路很快，大家都喜歡高速鐵路。",
+            ],
+            ["電動汽車", "高速鐵路"],
+        ),
+    ],
+    ids=["simplified", "traditional"],
+)
+def test_chinese_titles_are_whole_words(parts, expected):
+    assert titles(*parts) == expected
+
+
+@pytest.mark.parametrize(
+    ("opening", "topic", "subtopic"),
+    [
+        ("## **Solar** [panels](https://example.org) ##\n\n", "Solar panels", "Solar panels"),
+        ("Solar\n-----\n\n", "Solar", "Solar"),
+        ("# Energy\n\n", "Energy", "Energy"),
+        ("---\nauthor: x\n---\n# Energy\n\n## Sun\n\n### Panels\n\n", "Sun", "Panels"),
+        ("## Sun\n\n### Panels\n\n", "Sun", "Panels"),
+        ("##\n\n", "Solar panel", "Solar panel"),
+        ("```\ncode\n```\n\n## Late\n\n", "Solar panel", "Solar panel"),
+    ],
+)
+def test_a_leading_heading_is_the_title(opening, topic, subtopic):
+    parts = [opening + SOLAR, "## Wind\n\n" + WIND]
+    topics, subtopics = describe(parse_markdown("".join(parts)), tile(parts), tile(parts))
+    assert [label.title for label in topics] == [topic, "Wind"]
+    assert [label.title for label in subtopics] == [subtopic, "Wind"]
+
+
+def test_segment_titles_by_headings():
+    topics = segment(parse_markdown(f"# Sun\n\n{SOLAR}# Wind\n\n{WIND}"))
+    assert [(topic.title, topic.keywords[0]) for topic in topics] == [("Sun", "solar panel"), ("Wind", "wind turbine")]
+
+
+def test_fillers_speakers_and_sound_marks_are_left_out():
+    found = labels(
+        "Maria Lopez: Um, yeah, so, uh, the the budget budget, okay, like the travel budget. [Music]\n"
+        "Tom: Yeah, Maria, I mean the travel budget is, um, kind of small, Maria.\n",
+        "Maria Lopez: Okay, Tom, um, the office move. [Music]\nTom: Uh-huh, Maria, yeah, the office move, you know.\n",
+    )
+    assert [label.title for label in found] == ["Travel budget", "Office move"]
+    assert set(everything(found).split()) <= {"travel", "budget", "small", "office", "move"}
+
+
+def test_chinese_fillers_and_speakers_are_left_out():
+    found = labels(
+        "王小明：嗯，那个，就是预算，对，预算的问题。\n李华：啊，王小明，这个预算。\n",
+        "王小明：然后呢，办公室。\n李华：嗯嗯，办公室。\n",
+    )
+    assert [label.keywords for label in found] == [["预算"], ["办公室"]]
+
+
+def test_captions_in_capitals_get_a_calm_title():
+    text = ">> JUAREZ: THE TRANSIT PLAN IS READY. WE VOTE ON THE TRANSIT PLAN."
+    assert titles(text, parse=lambda text: Document(text, times=(Timing(0, 0, 5),))) == ["Transit plan"]
+
+
+def test_code_addresses_and_markup_are_left_out():
+    text = (
+        "```\nzebra stripes\nzebra stripes\n```\n\nSee [the roof](zebra.html), `zebra` or https://zebra.org/zebra. "
+        + SOLAR
+    )
+    assert "zebra" not in everything(labels(text, parse=parse_markdown))
+
+
+def test_names_keep_their_spelling():
+    assert titles("We sell the iPhone. The iPhone is small. ", "It is from NASA. So is NASA's. ") == ["iPhone", "NASA"]
+
+
+def test_neighbours_differ_even_when_their_text_does_not():
+    assert len(set(titles(SOLAR, SOLAR, SOLAR))) == 3
+    assert titles("Bees. ", "Bees. ", "Bees. ") == ["Bees", "Bees (2)", "Bees"]
+    assert titles(SOLAR, "# Solar panels\n\n" + WIND, parse=parse_markdown)[0] != "Solar panel"
+
+
+def test_subtopics_do_not_repeat_their_topic():
+    (topic,), subtopics = describe(Document(SOLAR + WIND), tile([SOLAR + WIND]), tile([SOLAR, WIND]))
+    assert topic.title not in [label.title for label in subtopics]
+
+
+def test_a_topic_with_no_phrase_takes_its_first_words():
+    assert labels("and so it was that we were all there", "\n\n42") == [("And so it was that we", []), ("42", [])]
+
+
+PARTS = st.lists(
+    st.sampled_from([SOLAR, "Bees. ", "蜜蜂。", "um ", "```\nx\n```\n", "\n", "Tom: ", "\ud83d"]) | st.text(),
+    min_size=1,
+)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(PARTS.map("".join).filter(bool), min_size=1, max_size=6), st.integers(1, 3))
+def test_titles_are_one_line_and_never_empty_or_repeated(parts, group):
+    subtopics = tile(parts)
+    topics = tile(["".join(parts[at : at + group]) for at in range(0, len(parts), group)])
+    for found, spans in zip(describe(Document("".join(parts)), topics, subtopics), (topics, subtopics), strict=True):
+        assert len(found) == len(spans)
+        assert all(label.title.strip() and len(label.title.splitlines()) == 1 for label in found)
+        assert all(before.title != after.title for before, after in pairwise(found))
