@@ -88,8 +88,8 @@ class CoherenceScorer(TopicPipe):
     def coherence(self, a: str | Document | Doc, b: str | Document | Doc) -> float:
         """How well `b` follows `a`, from 0 to 1."""
         first, second = (units_of(each) if isinstance(each, Doc) else split_units(as_document(each)) for each in (a, b))
-        if not len(first) or not len(second):
-            raise TopicsegError("coherence needs two texts, and one of these is empty")
+        if not len(first.tokens) or not len(second.tokens):
+            raise TopicsegError("coherence needs two texts, and one of these is empty or only a heading")
         self._require_weights()
         [scores] = self.model.predict([text_pair(first, second, self.model.attrs["shape"])])
         return float(sigmoid(scores)[0])
