@@ -75,7 +75,7 @@ def _above_threshold(
 
 def _heading_cuts(units: Units, level: int) -> list[int]:
     """Headings of the highest level start topics, and all start subtopics. The title, in the first unit, has no say."""
-    headed = np.flatnonzero(units.heading_levels[1:]) + 1
+    headed = units.heading_levels[1:].nonzero()[0] + 1
     if level == TOPIC and len(headed):
         headed = headed[units.heading_levels[headed] == units.heading_levels[headed].min()]
     return headed.tolist()

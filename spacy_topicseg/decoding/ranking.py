@@ -7,6 +7,7 @@ near miss. Each cut then uses up one boundary's worth of probability around it, 
 
 import heapq
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +24,11 @@ def rank_cuts(
 ) -> Iterator[tuple[int, float]]:
     """Yield places and their worth, best first, down to the worth `least`. Places in `taken` are already cut."""
     count = len(probabilities)
-    reach = int(np.clip(round(count / (probabilities.sum() + 1) / 2), 2, _LONGEST_REACH))  # half an expected topic
-    nearness = 1 - np.abs(np.arange(-reach, reach + 1)) / reach
-    nearness[reach] = 0
-    left = np.pad(probabilities, reach)  # what no cut has used yet; place i is at i + reach
+    reach = min(max(round(count / (probabilities.sum() + 1) / 2), 2), _LONGEST_REACH)  # half an expected topic
+    nearness = _nearness(reach)
+    left = np.zeros(count + 2 * reach)  # the probability that no cut has used yet
+    own = left[reach:-reach]
+    own[:] = probabilities
 
     def use(place: int) -> None:
         around = left[place : place + 2 * reach + 1]
@@ -37,7 +39,6 @@ def rank_cuts(
     done = set(taken)
     for place in sorted(done):
         use(place)
-    own = left[reach:-reach]
     worths = discounts * (own + tolerance * np.minimum(np.convolve(left, nearness, "valid"), 1 - own))
     candidates = np.flatnonzero(worths >= least)
     heap = [
@@ -55,3 +56,11 @@ def rank_cuts(
         else:
             use(place)
             yield place, worth
+
+
+@cache
+def _nearness(reach: int) -> NDArray[np.float64]:
+    """What a boundary is worth to a cut at each distance but 0."""
+    nearness = 1 - np.abs(np.arange(-reach, reach + 1)) / reach
+    nearness[reach] = 0
+    return nearness

@@ -1,13 +1,11 @@
 """How alike the text is on the two sides of each gap."""
 
-from typing import Any
-
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
-_UNIT_SPANS = (1, 2, 4, 8, 16, 32)
-_PARAGRAPH_SPANS = (1, 2)
-SPANS = len(_UNIT_SPANS) + len(_PARAGRAPH_SPANS)
+_UNIT_SPANS, _PARAGRAPH_SPANS = 6, 2  # each span is twice the last: 1 to 32 units, and 1 or 2 paragraphs
+SPANS = _UNIT_SPANS + _PARAGRAPH_SPANS
 
 
 def contrasts(vectors: NDArray[np.float32], opens_paragraph: NDArray[np.bool_]) -> NDArray[np.float32]:
@@ -15,29 +13,38 @@ def contrasts(vectors: NDArray[np.float32], opens_paragraph: NDArray[np.bool_]) 
 
     `vectors` is (units, spaces, width). The result is (units, 2 * SPANS * spaces).
     """
+    count, spaces, _ = vectors.shape
+    found = np.zeros((count, 2, SPANS, spaces), np.float32)
+    found[1:, :, :_UNIT_SPANS] = _cosines(vectors, _UNIT_SPANS)
+    later = np.flatnonzero(opens_paragraph[1:]) + 1
+    if len(later):
+        rows, offsets = torch.from_numpy(vectors.reshape(count, -1)), torch.from_numpy(np.append(0, later))
+        sums = torch.nn.functional.embedding_bag(torch.arange(count), rows, offsets, mode="sum")
+        paragraphs = sums.numpy().reshape(len(sums), spaces, -1)
+        found[later, :, _UNIT_SPANS:] = _cosines(paragraphs, _PARAGRAPH_SPANS)
+    return found.reshape(count, -1)
+
+
+def _cosines(vectors: NDArray[np.float32], spans: int) -> NDArray[np.float32]:
+    """(gaps, 2, spans, spaces). Row i of `sums` is the sum of the `span` vectors that end with vector i."""
     count = len(vectors)
-    sums = np.zeros((count + 1, *vectors.shape[1:]), np.float32)
-    np.cumsum(vectors, axis=0, out=sums[1:])
-    cosines = np.empty((count, SPANS, vectors.shape[1]), np.float32)
-    for column, (low, high) in enumerate(zip(*_span_edges(opens_paragraph), strict=True)):
-        before, after = sums[:-1] - sums[low], sums[high] - sums[:-1]
-        cosines[:, column] = _dot(before, after) / np.sqrt(_dot(before, before) * _dot(after, after) + 1e-6)
-    flat = cosines.reshape(count, -1)
-    centred = flat - flat[1:].sum(axis=0) / max(count - 1, 1)
-    centred[0] = 0
-    return np.concatenate([2 * flat, centred / np.sqrt((centred * centred).mean(axis=0) + 1e-3)], axis=1)
+    squares = np.empty((3, count - 1, spans, vectors.shape[1]), np.float32)
+    sums = vectors
+    for column in range(spans):
+        span = 1 << column
+        norms = _dot(sums, sums)
+        squares[0, :, column] = _dot(sums[: count - 1], sums[span:])
+        squares[1, :, column], squares[2, :, column] = norms[: count - 1], norms[span:]
+        if column + 1 < spans:
+            doubled = np.zeros((len(sums) + span, *sums.shape[1:]), np.float32)
+            doubled[:-span] = sums
+            doubled[span:] += sums
+            sums = doubled
+    cosines = squares[0] / np.sqrt(squares[1] * squares[2] + 1e-6)
+    gaps = max(count - 1, 1)
+    centred = cosines - cosines.sum(axis=0) / gaps
+    return np.stack([2 * cosines, centred / np.sqrt((centred * centred).sum(axis=0) / gaps + 1e-3)], axis=1)
 
 
-def _span_edges(opens_paragraph: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """For each span and gap, the first unit of the side before, and the end of the side after."""
-    count = len(opens_paragraph)
-    index = np.arange(count)
-    units, paragraphs = np.array(_UNIT_SPANS)[:, None], np.array(_PARAGRAPH_SPANS)[:, None]
-    edges = np.concatenate([[0], np.flatnonzero(opens_paragraph[1:]) + 1, [count]])
-    low = edges.take(edges.searchsorted(index, "left") - paragraphs, mode="clip")
-    high = edges.take(edges.searchsorted(index, "right") + paragraphs - 1, mode="clip")
-    return np.vstack([np.maximum(index - units, 0), low]), np.vstack([np.minimum(index + units, count), high])
-
-
-def _dot(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
+def _dot(a: NDArray[np.float32], b: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.einsum("usw,usw->us", a, b)

@@ -12,6 +12,7 @@ from ..text.tokens import Tokens, hash_words
 from ..weights import pack, read_bundled, unpack
 
 UNKNOWN = 0  # the row of every word that the table lacks
+_SLOT_BITS = 19
 _SMOOTHING = 3e-4  # a word with this share of running text counts half
 
 
@@ -27,8 +28,14 @@ class WordTable:
         self.weights = (_SMOOTHING / (_SMOOTHING + self.shares)).astype(np.float32)
         self._words = arrays["words"]
         self._hashes: NDArray[np.uint64] = arrays["hashes"]
-        self._order = np.argsort(self._hashes).astype(np.int32)
-        self._sorted = self._hashes[self._order]
+        # Rows are chained by slot, commonest first, so that nearly every word is found in one look.
+        slots = _slots(self._hashes[1:])
+        order = np.argsort(slots * len(self) + np.arange(1, len(self))).astype(np.int32)
+        shares_slot = slots[order[1:]] == slots[order[:-1]]
+        heads = order[np.append(True, ~shares_slot)]
+        self._first, self._next = np.zeros(1 << _SLOT_BITS, np.int32), np.zeros(len(self), np.int32)
+        self._first[slots[heads]] = heads + 1
+        self._next[order[:-1][shares_slot] + 1] = order[1:][shares_slot] + 1
 
     @classmethod
     def build(cls, words: Sequence[str], vectors: NDArray[Any], shares: NDArray[Any]) -> "WordTable":
@@ -83,12 +90,20 @@ class WordTable:
         return rows
 
     def find(self, hashes: NDArray[np.uint64]) -> NDArray[np.int32]:
-        at = np.minimum(self._sorted.searchsorted(hashes), len(self) - 1)
-        return self._order[at] * (self._sorted[at] == hashes)
+        rows = self._first.take(_slots(hashes))
+        wrong = np.flatnonzero((self._hashes.take(rows) != hashes) & (rows != UNKNOWN))
+        while len(wrong):
+            rows[wrong] = tried = self._next[rows[wrong]]
+            wrong = wrong[(self._hashes[tried] != hashes[wrong]) & (tried != UNKNOWN)]
+        return rows
 
     def frequencies(self, words: Sequence[str]) -> NDArray[np.float32]:
         """Each word's share of running text, or 0 if it is unknown."""
         return self.shares[self.find(hash_words([word or " " for word in words]))]
+
+
+def _slots(hashes: NDArray[np.uint64]) -> NDArray[np.int64]:
+    return (hashes * np.uint64(0xD6E8FEB86659FD93) >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
 
 
 @cache

@@ -15,7 +15,7 @@ from ..text.units import Units
 
 _WINDOW, _MARGIN = 768, 64  # units; a margin is context only
 _BATCH = 4096  # units, with padding
-_doc_lock = threading.Lock()
+_lock = threading.Lock()
 
 
 class _Window(NamedTuple):
@@ -33,8 +33,8 @@ def predict_units(model: Model, documents: Sequence[Units], width: int = 2) -> l
     results = [np.zeros((len(units), width), np.float32) for units in documents]
     size = _WINDOW if model.attrs.get("windowed") else None
     windows = [each for index, units in enumerate(documents) for each in _windows(index, units, size)]
-    # Models that read the Doc hold other libraries' layers, which are not safe in threads.
-    guard: AbstractContextManager[Any] = _doc_lock if model.attrs.get("reads_doc") else nullcontext()
+    # Thinc switches dropout on and off around a prediction, which other libraries' layers obey in every thread.
+    guard: AbstractContextManager[Any] = _lock if model.attrs.get("one_thread") else nullcontext()
     with guard:
         for batch in _batches(windows):
             for window, output in zip(batch, model.predict([window.units for window in batch]), strict=True):
@@ -71,8 +71,8 @@ def _batches(windows: list[_Window]) -> Iterator[list[_Window]]:
 
 
 def _after_fork() -> None:
-    global _doc_lock
-    _doc_lock = threading.Lock()
+    global _lock
+    _lock = threading.Lock()
     torch.set_num_threads(1)  # the parent's thread pool is gone, and torch would wait for it for ever
 
 

@@ -1,12 +1,14 @@
 """What the networks share."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
-_STEP = 16
+_STEP = 8
 
 
 class Network(nn.Module):
@@ -15,6 +17,10 @@ class Network(nn.Module):
     def __init__(self, **settings: Any) -> None:
         super().__init__()
         self.settings = settings
+
+    def train(self, mode: bool = True) -> Self:
+        """There are no modes to switch: see `dropout`."""
+        return self
 
 
 def dropout(values: Tensor, rate: float) -> Tensor:
@@ -42,20 +48,26 @@ class BiLSTM(nn.Module):
         self.rate = rate
 
     def forward(self, units: Tensor, lengths: Sequence[int]) -> Tensor:
-        size = torch.tensor(lengths, device=units.device)
-        first = size.cumsum(0) - size
-        steps = -(-max(lengths) // _STEP) * _STEP  # the kernel is compiled anew for each shape
-        time = torch.arange(steps, device=units.device)[:, None]
-        sequence = torch.repeat_interleave(size)
-        position = torch.arange(len(units), device=units.device) - first[sequence]
-        # For each direction: the unit at each (step, sequence), and the step and sequence of each unit.
-        ahead = first + torch.minimum(time, size - 1), position * len(lengths) + sequence
-        behind = first + (size - 1 - time).clamp(min=0), (size[sequence] - 1 - position) * len(lengths) + sequence
-        for layer, pair in enumerate(zip(self.forwards, self.backwards, strict=True)):
+        directions = [[torch.from_numpy(each).to(units.device) for each in pair] for pair in _orders(lengths)]
+        for layer, lstms in enumerate(zip(self.forwards, self.backwards, strict=True)):
             units = dropout(units, self.rate) if layer else units
             halves = []
-            for lstm, (spread, collect) in zip(pair, (ahead, behind), strict=True):
-                states, _ = lstm(units.index_select(0, spread.flatten()).unflatten(0, spread.shape))
+            for lstm, (spread, collect) in zip(lstms, directions, strict=True):
+                states, _ = lstm(units.index_select(0, spread).view(-1, len(lengths), units.shape[1]))
                 halves.append(states.flatten(0, 1).index_select(0, collect))
             units = torch.cat(halves, dim=1)
         return units
+
+
+def _orders(lengths: Sequence[int]) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+    """For each direction: the unit at each place of the padded (step, sequence) grid, and the place of each unit."""
+    size = np.array(lengths)
+    first = size.cumsum() - size
+    time = np.arange(-(-max(lengths) // _STEP) * _STEP)[:, None]  # the kernel is compiled anew for each shape
+    time = np.minimum(time, size - 1)
+    sequence = np.arange(len(size)).repeat(size)
+    step = np.arange(len(sequence)) - first[sequence]
+    return [
+        ((first + time).ravel(), step * len(size) + sequence),
+        ((first + size - 1 - time).ravel(), (size[sequence] - 1 - step) * len(size) + sequence),
+    ]

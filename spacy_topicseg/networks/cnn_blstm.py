@@ -73,16 +73,25 @@ class CnnBlstm(Network):
         self.rate = rate
         nn.init.constant_(self.output.bias[1:2], -2.0)  # most units start nothing
 
-    def forward(self, rows: Tensor, roles: Tensor, lengths: Tensor, dense: Tensor, windows: Sequence[int]) -> Tensor:
-        """`windows` holds the number of units of each sequence. The result is (units, outputs)."""
+    def forward(
+        self,
+        rows: Tensor,
+        roles: Tensor,
+        lengths: Tensor,
+        dense: Tensor,
+        windows: Sequence[int],
+        added: Tensor | None = None,
+    ) -> Tensor:
+        """The result is (units, outputs).
+
+        `windows` holds the number of units of each sequence. `added` (units, unit_width) joins the first layer.
+        """
         count = len(lengths)
-        if (
-            count < _FEWEST_ROWS
-        ):  # tiny matrices take another kernel, whose rounding would make results depend on the batch
-            extra = _FEWEST_ROWS - count
+        # Tiny matrices take another kernel, whose rounding would make a result depend on its batch.
+        extra = max(_FEWEST_ROWS - count, 0)
+        if extra:
             lengths, dense = functional.pad(lengths, (0, extra)), functional.pad(dense, (0, 0, 0, extra))
-            windows = [*windows, extra]
-        units = torch.cat([self.cues(rows, roles, lengths), dense], dim=1)
-        units = self.norm(functional.gelu(self.mix(dropout(units, self.rate))))
-        states = torch.cat([self.lstm(units, windows), units], dim=1)
+        units = self.mix(dropout(torch.cat([self.cues(rows, roles, lengths), dense], dim=1), self.rate))[:count]
+        units = self.norm(functional.gelu(units if added is None else units + added))
+        states = functional.pad(torch.cat([self.lstm(units, windows), units], dim=1), (0, 0, 0, extra))
         return self.output(functional.relu(self.hidden(dropout(states, self.rate))))[:count]

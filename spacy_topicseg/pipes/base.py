@@ -16,11 +16,11 @@ from thinc.api import Model
 from ..decoding.cuts import with_headings
 from ..decoding.rule import Rule, check_settings
 from ..errors import TopicsegError
-from ..features.table import bundled_table
-from ..models.wrapping import Resources, TableSlot, load_arrays, network_arrays, network_of
+from ..models.bundled import load_bundled
+from ..models.wrapping import Resources
 from ..results.analysis import Analysis
 from ..text.units import Units
-from ..weights import FORMAT, pack, read_bundled, unpack
+from ..weights import FORMAT
 from .layout import units_of
 from .spans import write_spans
 
@@ -100,26 +100,10 @@ class TopicPipe(TrainablePipe):
                     raise TopicsegError(f"{self.name} has no bundled weights for this architecture: train it first")
 
     def _load_bundled(self) -> bool:
-        arrays, settings = unpack(read_bundled(self.bundled_name))
-        if settings["network"] != self._architecture():
-            return False
-        load_arrays(network_of(self.model), arrays)
-        self.model.attrs["table"] = TableSlot(bundled_table())
-        self.cfg["rule"] = settings["rule"]
-        self._has_weights = True
-        return True
-
-    def _architecture(self) -> dict[str, Any]:
-        """What decides whether weights fit. The dropout rate does not."""
-        network = network_of(self.model) if self.model.shims else None
-        settings = {name: value for name, value in getattr(network, "settings", {}).items() if name != "rate"}
-        return {"class": type(network).__name__, **settings}
-
-    def _to_bundle(self) -> bytes:
-        """The weights at half precision, without the table, as `_load_bundled` reads them."""
-        settings = {"rule": self.rule._asdict(), "network": self._architecture()}
-        arrays = network_arrays(network_of(self.model)).items()
-        return pack({name: a.astype(np.float16) if a.dtype == np.float32 else a for name, a in arrays}, settings)
+        if rule := load_bundled(self.model, self.bundled_name):
+            self.cfg["rule"] = rule
+            self._has_weights = True
+        return self._has_weights
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         self._require_weights()

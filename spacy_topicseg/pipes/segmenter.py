@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.training import Example, validate_examples
@@ -66,7 +67,8 @@ class TopicSegmenter(TopicPipe):
             return losses
         set_dropout_rate(self.model, drop)
         documents = [units for _, units in pairs]
-        outputs, backprop = self.model.begin_update(documents)
+        with torch.autocast("cpu", enabled=self.model.attrs.get("bfloat16", False)):
+            outputs, backprop = self.model.begin_update(documents)
         loss, gradients = self.get_loss([example for example, _ in pairs], list(zip(documents, outputs, strict=True)))
         backprop(gradients)
         if sgd:
@@ -96,7 +98,7 @@ class TopicSegmenter(TopicPipe):
 
     def _heading_gradient(self, units: Units, boundaries: list[Boundary], output: NDArray[Any]) -> NDArray[Any]:
         """Further outputs learn the vector of the removed heading, which teaches what kind of section a unit is in."""
-        table = self.model.attrs["table"].table
+        table = next(node.attrs["table"].table for node in self.model.walk() if "table" in node.attrs)
         tokens = tokenize("\n".join(each.heading for each in boundaries))
         edges = tokens.starts.searchsorted(np.cumsum([0, *(len(each.heading) + 1 for each in boundaries)]))
         rows = table.rows(tokens)

@@ -69,7 +69,8 @@ def _runs(text: str, tokens: Tokens) -> list[int]:
     comma = (tokens.hashes[:-1, None] == _hashes(", ; 、")).any(axis=1) & (spaced | han[1:])
     opens_word = han[1:] | ((tokens.kinds[1:] >= LOWER) & (tokens.kinds[1:] != MARK))
     quality = np.zeros(len(tokens), np.int8)
-    quality[1:] = np.select([comma, spaced, han[1:] & han[:-1]], [3, 2, 1]) * opens_word
+    few_commas = 2 * size * np.count_nonzero(comma) < len(tokens)  # otherwise spare the second that jieba takes to load
+    quality[1:] = np.select([comma, spaced, han[1:] & han[:-1] & few_commas], [3, 2, 1]) * opens_word
     reach = size // 3
     nearest_first = np.argsort(np.abs(np.arange(-reach, reach + 1)), kind="stable") - reach
     places = np.arange(size, len(tokens) - size // 2, size)[:, None] + nearest_first

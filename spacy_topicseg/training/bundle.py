@@ -8,6 +8,7 @@ from ..api import load_model
 from ..errors import TopicsegError
 from ..features.table import bundled_table
 from ..files import write_whole
+from ..models.bundled import to_bundled
 from ..weights import BUNDLED
 
 
@@ -17,7 +18,7 @@ def bundle(pipeline: Path) -> None:
     if pipe.model.attrs["table"].table.data != bundled_table().data:
         raise TopicsegError(f"{pipeline} was not trained on the bundled word table")
     with write_whole(BUNDLED / f"{pipe.bundled_name}.safetensors", binary=True) as file:
-        file.write(pipe._to_bundle())
+        file.write(to_bundled(pipe.model, pipe.rule._asdict()))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ _CROP = 40_000  # bytes
 _CHAT = 4_000  # a conversation under this size is a chat, not a meeting
 
 _WRITTEN_CONTENT: list[tuple[Change, float]] = [
-    (content.one_subject, 0.08),
+    (content.one_subject, 0.22),
     (content.one_chapter, 0.12),
     (content.shuffled, 0.06),
     (content.without_lead, 0.08),

@@ -10,7 +10,7 @@ from .build import SOURCES, build_corpora
 
 def main() -> None:
     parser = argparse.ArgumentParser(f"python -m {__package__}", description="Turn public corpora into training data.")
-    parser.add_argument("data", type=Path, help="holds each corpus as NAME.tar.xz or as a folder NAME")
+    parser.add_argument("data", type=Path, help="holds each corpus as NAME.tar.gz, NAME.tar.xz or a folder")
     parser.add_argument("output", type=Path, help="gets the folders train, dev and held_out")
     parser.add_argument("--only", nargs="+", action="extend", choices=SOURCES, metavar="NAME", help=", ".join(SOURCES))
     arguments = parser.parse_args()

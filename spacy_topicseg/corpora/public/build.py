@@ -24,7 +24,7 @@ SOURCES = (*_WIKIPEDIA, *_WRITTEN, *_SPOKEN)
 def build_corpora(data: Path, output: Path, names: Sequence[str] = SOURCES) -> Iterator[str]:
     """Write OUTPUT/{train,dev,held_out}/<name>.jsonl, and yield a line of report for each corpus."""
     if missing := [name for name in names if not is_present(data, name)]:
-        raise TopicsegError(f"{data}: no folder or .tar.xz archive for {', '.join(missing)}")
+        raise TopicsegError(f"{data}: no folder or archive for {', '.join(missing)}")
     encyclopedia = Encyclopedia(data)
     for name in names:
         if name in _SPOKEN:

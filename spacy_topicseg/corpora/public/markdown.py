@@ -99,7 +99,7 @@ def _law(text: str) -> str:
 CORPORA = {
     "kubernetes": _Corpus(r"(?:content/en/)?((?:blog|docs)/.*\.md)", _kubernetes),
     "blog_18f": _Corpus(r"(?:content/posts/)?([^/]+\.md)", _blog),
-    "lctt": _Corpus(r"(?:published/)?(.*\.md)", _lctt, r"[（(]?题图"),
+    "lctt": _Corpus(r"published/(.*\.md)", _lctt, r"[（(]?题图"),
     "taiwan_md": _Corpus(r"(knowledge/[A-Z][^/]*/[^/]+\.md)", _taiwan, r"\W{0,3}30 ?秒概覽|延伸閱讀"),
     "oiwiki": _Corpus(r"(docs/.*\.md)", _oiwiki),
     "howtocook": _Corpus(r"((?:dishes|tips)/.*\.md)", str, "如果您遵循本指南"),

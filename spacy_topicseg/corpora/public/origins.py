@@ -26,7 +26,7 @@ def corpus_files(data: Path, name: str, pattern: str) -> Iterator[tuple[str, str
     wanted = re.compile(pattern)
     folder = data / name
     if not is_present(data, name):
-        raise TopicsegError(f"{data}: holds neither {name}/ nor {name}.tar.xz")
+        raise TopicsegError(f"{data}: holds neither {name}/ nor an archive of it")
     if folder.is_dir():
         for path in sorted(folder.rglob("*")):
             if (match := wanted.fullmatch(path.relative_to(folder).as_posix())) and path.is_file():
@@ -36,11 +36,11 @@ def corpus_files(data: Path, name: str, pattern: str) -> Iterator[tuple[str, str
         try:
             with tarfile.open(path) as archive:
                 for member in archive:
-                    match = wanted.fullmatch(member.name.removeprefix("./").removeprefix(f"{name}/"))
+                    match = wanted.fullmatch(member.name.removeprefix("./").partition("/")[2])
                     if match and member.isfile() and (file := archive.extractfile(member)):
                         yield match[1], _text(file.read())
         except (tarfile.TarError, EOFError) as error:
-            raise TopicsegError(f"{path}: not a whole .tar.xz archive") from error
+            raise TopicsegError(f"{path}: not a whole archive") from error
 
 
 def documents(data: Path, name: str, pattern: str) -> Iterator[tuple[str, str]]:
@@ -49,7 +49,8 @@ def documents(data: Path, name: str, pattern: str) -> Iterator[tuple[str, str]]:
 
 
 def _archives(data: Path, name: str) -> list[Path]:
-    return sorted([*data.glob(f"{name}.tar.xz"), *data.glob(f"{name}-[0-9].tar.xz")])
+    """One archive or a few numbered ones, each with a single top folder."""
+    return sorted([*data.glob(f"{name}.tar.[gx]z"), *data.glob(f"{name}-[0-9].tar.[gx]z")])
 
 
 def _text(content: bytes) -> str:
