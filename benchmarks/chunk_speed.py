@@ -44,10 +44,11 @@ def main() -> None:
     segmenting, tokenizing, *chunking = map(min, zip(*rounds, strict=True))
 
     print(f"{sum(map(len, texts)):,} characters: segment {segmenting:.2f} s, one tokenizer pass {tokenizing:.2f} s\n")
-    print("| chunk | Seconds | Share of 2 × segment + one pass |\n|---|---|---|")
+    print("| chunk | Seconds | Share of 2 × (segment + pass) | Share of 2 × segment + pass |\n|---|---|---|---|")
     for settings, taken in zip(SETTINGS, chunking, strict=True):
         name = ", ".join(f"{key}={value}" for key, value in settings.items())
-        print(f"| `{name}` | {taken:.2f} | {taken / (2 * segmenting + tokenizing):.2f} |")
+        shares = " | ".join(f"{taken / (2 * segmenting + passes * tokenizing):.2f}" for passes in (2, 1))
+        print(f"| `{name}` | {taken:.2f} | {shares} |")
 
 
 if __name__ == "__main__":

@@ -117,6 +117,10 @@ def test_code_addresses_and_markup_are_left_out():
     assert "zebra" not in everything(labels(text, parse=parse_markdown))
 
 
+def test_cited_authors_are_left_out():
+    assert titles("Reads were mapped (Trapnell et al., 2009; Trapnell et al., 2012).") == ["Reads"]
+
+
 def test_names_keep_their_spelling():
     assert titles("We sell the iPhone. The iPhone is small. ", "It is from NASA. So is NASA's. ") == ["iPhone", "NASA"]
 
@@ -151,3 +155,7 @@ def test_titles_are_one_line_and_never_empty_or_repeated(parts, group):
         assert len(found) == len(spans)
         assert all(label.title.strip() and len(label.title.splitlines()) == 1 for label in found)
         assert all(before.title != after.title for before, after in pairwise(found))
+
+
+def test_a_title_does_not_end_in_a_past_participle():
+    assert titles("The horse domesticated early. The horse domesticated slowly, on the steppe.") == ["Horse"]

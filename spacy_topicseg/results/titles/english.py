@@ -31,7 +31,7 @@ _FUNCTION_WORDS = _words(
     towards unless unlike until up upon versus via vs well what whatever when whenever where whereas wherever whether
     while whoever whom whose why within yet yours yourself
     one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty hundred hundreds
-    thousand thousands million billion half first second third last twice mr mrs ms dr hon fig ll re ve
+    thousand thousands million billion half first second third last twice mr mrs ms dr hon fig cent ll re ve
     """
 )
 _FILLERS = _words(
@@ -64,7 +64,7 @@ _STOP_WORDS = BEFORE_A_NOUN | AFTER_A_NOUN | BEFORE_A_VERB | AFTER_A_VERB | _FUN
 _NOT_ADVERBS = _words("early family assembly supply anomaly monopoly italy sicily butterfly rally belly jelly daily")
 _CONTRACTIONS = ("n't", "'re", "'ve", "'ll", "'d", "'m")
 _NOUN_ENDINGS = ("tion", "sion", "ment", "ness", "ity", "ance", "ence", "ism", "ship", "ogy", "ure", "ist", "er", "or")
-_OTHER_ENDINGS = ("ed", "ous", "ful", "less", "able", "ible", "ive", "ical", "ial", "ual", "nal", "ic", "ize", "ify")
+_OTHER_ENDINGS = ("ous", "ful", "less", "able", "ible", "ive", "ical", "ial", "ual", "nal", "ic", "ize", "ify")
 
 
 def is_content(word: str) -> bool:
@@ -81,8 +81,10 @@ def stem(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]
 
 
-def noun_prior(stem: str) -> float:
-    """What a word's ending says of it: 1 for a noun, -1 for a verb or an adjective."""
-    if len(stem) < 5 or stem.endswith("eed"):
-        return 0.0
-    return 1.0 if stem.endswith(_NOUN_ENDINGS) else -1.0 if stem.endswith(_OTHER_ENDINGS) else 0.0
+def noun_score(stem: str, votes: int, uses: int) -> float:
+    """Add what a word's ending says of it to the votes of the words beside it."""
+    if len(stem) >= 5:
+        if stem.endswith("ed") and not stem.endswith("eed"):
+            return -5.0  # a participle all but rules a phrase out
+        votes += stem.endswith(_NOUN_ENDINGS) - stem.endswith(_OTHER_ENDINGS)
+    return votes / (uses + 1)

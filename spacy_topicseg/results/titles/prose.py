@@ -20,6 +20,7 @@ _NOT_PROSE = re.compile(
     r"(?:https?://|www\.)[!-~]+"
     r"|(?<![\w.+-])[A-Za-z\d.+-]{1,64}@[A-Za-z\d.-]{1,255}"
     r"|`[^`\n\0]{1,200}`|\{[^{}\n]{1,80}\}|</?[A-Za-z][^<>\n]{0,200}>|&#?\w{1,8};|\\[A-Za-z]+"
+    r"|\b[A-Z][\w-]{1,30} et al\b"
     r"|(?i:[\[(（【] ?(?:music|applause|laugh\w{0,4}|inaudible|crosstalk|silence|音乐|音樂|掌声|掌聲|笑声?) ?[\])）】])"
 )
 _OPENING = re.compile(r"[^\s。，！？；]{1,24}(?: [^\s。，！？；]{1,24}(?!\S)){0,5}")

@@ -60,7 +60,7 @@ def find_runs(prose: str, names: set[str]) -> list[Run]:
 
 
 def noun_scores(runs: list[Run]) -> dict[str, float]:
-    """For each stem, from -1 (it cannot end a title) to 1 (surely a noun)."""
+    """For each stem, how well it ends a title: 1 for a sure noun, below 0 for a verb or an adjective."""
     votes: Counter[str] = Counter()
     uses = Counter(word.stem for run in runs for word in run.words)
     for words, before, after in runs:
@@ -71,7 +71,7 @@ def noun_scores(runs: list[Run]) -> dict[str, float]:
         elif before in english.BEFORE_A_NOUN or after in english.AFTER_A_NOUN:
             votes[words[-1].stem] += 1
     return {
-        stem: chinese.noun_score(stem) if is_chinese(stem) else (votes[stem] + english.noun_prior(stem)) / (number + 1)
+        stem: chinese.noun_score(stem) if is_chinese(stem) else english.noun_score(stem, votes[stem], number)
         for stem, number in uses.items()
     }
 
