@@ -72,8 +72,7 @@ def run_batch(job: Job, names: Sequence[str], output: Path | None, jobs: int) ->
                 file.flush()
                 done += 1
             else:
-                if sys.stderr.isatty():
-                    bar.clear()
+                bar.clear()
                 warn(str(result))
                 failed += 1
             bar.update()

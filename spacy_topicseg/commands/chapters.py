@@ -5,10 +5,8 @@ from typing import Annotated
 
 import typer
 
-import spacy_topicseg
-
 from ..errors import TopicsegError
-from ..results.chapters import FEWEST_CHAPTERS, make_chapters, to_ffmetadata, to_webvtt, to_youtube
+from ..results.chapters import FEWEST_CHAPTERS, default_topics, make_chapters, to_ffmetadata, to_webvtt, to_youtube
 from . import options
 from .console import open_output, warn
 
@@ -24,7 +22,12 @@ def chapters(
         str, typer.Argument(metavar="CAPTIONS", help="SRT, WebVTT or Whisper's JSON, or - for standard input.")
     ],
     form: Annotated[ChapterFormat, typer.Option("--format", help="What to print.")] = ChapterFormat.youtube,
-    granularity: options.Granularity = 0.5,
+    granularity: Annotated[
+        float | None,
+        typer.Option(
+            min=0, max=1, metavar="G", help="Higher gives more chapters. Without it, their number suits the length."
+        ),
+    ] = None,
     n_topics: options.TopicCount = None,
     model: options.Model = None,
     encoding: options.Encoding = None,
@@ -36,12 +39,19 @@ def chapters(
     document = read_one(captions, encoding)
     if not document.times:
         raise TopicsegError(f"{captions}: no timed text; chapters need SRT, WebVTT or Whisper's JSON")
-    found = make_chapters(spacy_topicseg.segment(document, granularity=granularity, n_topics=n_topics, model=model))
+
+    from ..api import analyze
+
+    analysis = analyze(document, model)
+    if granularity is None and n_topics is None:
+        found = make_chapters(default_topics(analysis))
+    else:
+        found = make_chapters(analysis.topics(0.5 if granularity is None else granularity, n_topics))
     write = {"youtube": to_youtube, "webvtt": to_webvtt, "ffmetadata": to_ffmetadata}[form]
     with open_output(output, [captions]) as file:
         file.write(write(found))
     if form is ChapterFormat.youtube and len(found) < FEWEST_CHAPTERS:
-        advice = "" if n_topics and n_topics >= FEWEST_CHAPTERS else "; try a higher --granularity, or --n-topics"
+        advice = "" if n_topics and n_topics >= FEWEST_CHAPTERS else "; ask for more with --n-topics"
         warn(f"warning: YouTube needs at least {FEWEST_CHAPTERS} chapters, and this has {len(found)}{advice}")
     elif n_topics and len(found) < n_topics:
         warn(f"warning: {len(found)} chapters, not {n_topics}: the others would be too short")

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
@@ -15,6 +16,7 @@ _PRIVATE = {
     # On every system, 0 makes Ray take the loopback address, where it would look for a route to the internet.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
 }
+_EXCEPTION_LINE = re.compile(r"^[\w.]++: (.+)", re.MULTILINE)
 _QUIET = {"log_to_driver": False, "logging_level": logging.ERROR}
 
 
@@ -35,7 +37,9 @@ def ray_session(address: str | None, jobs: int) -> Iterator[None]:
             context.execution_options.preserve_order = True
             yield
         except ray.exceptions.RayError as error:
-            cause = str(getattr(error, "cause", None) or error).strip().partition("\n")[0]
+            # The worker's own exception comes only as a line of its traceback, before those that wrap it.
+            first = _EXCEPTION_LINE.search(getattr(error, "traceback_str", ""))
+            cause = first[1] if first else str(error).strip().partition("\n")[0]
             raise TopicsegError(f"the Ray job failed: {cause}") from error
         finally:
             if is_ours:
@@ -49,4 +53,7 @@ def _start_local(ray: ModuleType, cpus: int) -> None:
         # It does so with usage reporting off too, and Ray has no setting against that.
         patch("ray._private.node.Node.start_api_server"),
     ):
-        ray.init("local", num_cpus=cpus, include_dashboard=False, **_QUIET)
+        try:
+            ray.init("local", num_cpus=cpus, include_dashboard=False, **_QUIET)
+        except Exception as error:  # Ray raises a bare one when the machine is too busy
+            raise TopicsegError(f"Ray did not start: {error}") from error

@@ -14,6 +14,7 @@ from ..files import write_whole
 if TYPE_CHECKING:
     from tqdm import tqdm
 
+_LOG_SECONDS = 30
 # Controls, line separators, halves of surrogate pairs, and the marks that reverse the text after them.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -33,19 +34,22 @@ def warn(message: str) -> None:
 
 
 def progress_bar(total: int | None = None, *, hidden: bool = False) -> "tqdm[Any]":
-    """Counts documents on standard error, once the work turns out to be long. A log gets few updates."""
+    """Counts documents on standard error, once the work turns out to be long."""
     from tqdm import tqdm
 
-    delay, interval = (2, 0.2) if sys.stderr.isatty() else (30, 30)
-    return tqdm(
-        total=total,
-        unit=" documents",
-        delay=delay,
-        mininterval=interval,
-        maxinterval=2 * interval,
-        miniters=1,
-        leave=False,
-        disable=hidden,
+    class Lines(tqdm):
+        """For a log, where a bar that redraws itself would run into the messages."""
+
+        def display(self, msg: str | None = None, pos: int | None = None) -> None:
+            if msg is None:
+                print(f"progress: {self}", file=sys.stderr, flush=True)
+
+        def clear(self, nolock: bool = False) -> None:
+            pass
+
+    kind, delay, interval = (tqdm, 2, 0.2) if sys.stderr.isatty() else (Lines, _LOG_SECONDS, _LOG_SECONDS)
+    return kind(
+        total=total, unit=" documents", delay=delay, mininterval=interval, miniters=1, leave=False, disable=hidden
     )
 
 

@@ -54,8 +54,9 @@ def _outline(topics: Sequence["Topic"], width: int) -> Iterator[str]:
     for number, topic in enumerate(topics, 1):
         yield f"  {number:>{digits}}. {_heading(topic)}"
         yield indent + _preview(topic.text, width)
-        if len(topic.subtopics) > 1:
-            yield from (f"{indent}- {_heading(subtopic)}" for subtopic in topic.subtopics)
+        for subtopic in topic.subtopics:
+            if subtopic.start > topic.start or subtopic.title != topic.title:
+                yield f"{indent}- {_heading(subtopic)}"
 
 
 def _heading(topic: "Topic") -> str:

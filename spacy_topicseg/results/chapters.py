@@ -1,6 +1,7 @@
 """Topics with times as the chapters of a recording, in the formats that players take."""
 
 import html
+import math
 import re
 from bisect import bisect, insort
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from .analysis import Analysis
     from .topics import Topic
 
 # YouTube shows no chapters at all if one is shorter, or if there are fewer.
@@ -15,6 +17,7 @@ SHORTEST_SECONDS = 10
 FEWEST_CHAPTERS = 3
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ONE_WORD = re.compile(r"(?P<chinese>[\u3400-\u9fff]{1,3})|[^ \u3400-\u9fff]+")
 _FFMETADATA_SPECIAL = re.compile(r"[=;#\\]")
 
 
@@ -22,6 +25,14 @@ class Chapter(NamedTuple):
     start_time: float
     end_time: float
     title: str
+
+
+def default_topics(analysis: "Analysis") -> list["Topic"]:
+    """The model's topics, or more where those are too few to find one's way: 3 in five minutes, 10 in an hour."""
+    topics = analysis.topics()
+    minutes = max((timing.end_time for timing in analysis.document.times), default=0) / 60
+    fewest = round(1.3 * math.sqrt(minutes))
+    return topics if len(topics) >= fewest else analysis.topics(n_topics=fewest)
 
 
 def make_chapters(topics: Sequence["Topic"]) -> list[Chapter]:
@@ -42,9 +53,16 @@ def make_chapters(topics: Sequence["Topic"]) -> list[Chapter]:
     chapters = []
     for number, (first, stop) in enumerate(pairwise(cuts), 1):
         longest = max(topics[first:stop], key=lambda topic: topic.end - topic.start)
-        title = " ".join(_CONTROLS.sub(" ", longest.title).split())
+        title = " ".join(_CONTROLS.sub(" ", _title(longest)).split())
         chapters.append(Chapter(starts[first], starts[stop], title or f"Part {number}"))
     return chapters
+
+
+def _title(topic: "Topic") -> str:
+    """One word says too little in a list that has no text beside it, so it gets the next keyword."""
+    word = _ONE_WORD.fullmatch(topic.title)
+    others = [each for each in topic.keywords if topic.title.casefold() not in each.casefold()]
+    return f"{topic.title}{'、' if word['chinese'] else ', '}{others[0]}" if word and others else topic.title
 
 
 def clock(seconds: float) -> str:

@@ -1,11 +1,13 @@
 """What the page shows, worked out here for every step of its slider, so that the page needs no decoder."""
 
+import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ...document import Block
 from ..chapters import place
 
 if TYPE_CHECKING:
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
 
 _STEPS = 20
 _MOST_BARS = 1200  # about one a pixel
+_STYLED = ("heading", "code", "table")
+_NOT_SPACE = re.compile(r"\S")
 
 
 def page_data(analysis: "Analysis", granularity: float, gold: Sequence[int] | None) -> dict[str, Any]:
@@ -33,8 +37,10 @@ def page_data(analysis: "Analysis", granularity: float, gold: Sequence[int] | No
         subtopics = tuple(map(number, topic.subtopics)) if len(topic.subtopics) > 1 else ()
         return number(topic, round(topic.score, 2), tuple(topic.keywords), subtopics)
 
-    steps = [[describe(topic) for topic in analysis.topics(granularity=each)] for each in granularities]
-    styled = [block for block in document.blocks if block.kind in ("heading", "code", "table")]
+    steps = []
+    for topics, alike in groupby(analysis.topics(granularity=each) for each in granularities):
+        steps += [list(map(describe, topics))] * len(list(alike))  # titles take most of the time
+    styled = [_with_space(block, document.text) for block in document.blocks if block.kind in _STYLED]
     edges = {0, len(document.text), *(row[0] for row in rows), *(gold or ())}
     offsets = sorted(edges.union(*((block.start, block.end) for block in styled)))
     piece_at = {offset: index for index, offset in enumerate(offsets)}
@@ -49,6 +55,12 @@ def page_data(analysis: "Analysis", granularity: float, gold: Sequence[int] | No
         "gold": None if gold is None else [piece_at[offset] for offset in gold],
         "bars": _bars(analysis),
     }
+
+
+def _with_space(block: Block, text: str) -> Block:
+    """A heading takes the blank lines after it along, since the page may hide it."""
+    following = _NOT_SPACE.search(text, block.end) if block.kind == "heading" else None
+    return block._replace(end=following.start()) if following else block
 
 
 def _bars(analysis: "Analysis") -> list[tuple[int, int]]:

@@ -3,7 +3,7 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const [main, outline, slider, plot] = ["text", "outline", "granularity", "plot"].map(byId);
 const length = data.offsets.at(-1);
-const HUES = [215, 165, 22, 275, 340, 95, 192];
+const HUES = [258, 165, 50, 305, 5, 130, 215];
 const LONG = 100000; // characters, above which only the topics in sight are laid out
 const gold = new Set(data.gold);
 let shown = []; // the topics at the slider's step, with their elements
@@ -60,7 +60,15 @@ function unpack(numbers, stop) {
 }
 
 const label = (topic) => [make("span", "title", topic.title || "Untitled"), make("small", "", topic.place)];
-const body = (topic) => fill(make("div", "text"), pieces.slice(topic.first, topic.next));
+
+// A heading that is shown above as the title is not shown again.
+function body(topic) {
+  const own = pieces.slice(topic.first, topic.next);
+  const isTitle = (piece) => piece.textContent.replace(/^#+/, "").trim() === topic.title;
+  own.forEach((piece) => piece.classList.remove("repeated"));
+  if (own[0].matches(".heading:not(.gold)") && isTitle(own[0])) own[0].classList.add("repeated");
+  return fill(make("div", "text"), own);
+}
 
 function link(className, target, ...children) {
   const button = make("button", className, ...children);
@@ -76,9 +84,10 @@ function build(topic, index) {
   const entry = make("div", "", link("", section, number(), ...label(topic)));
   if (!topic.subtopics.length) section.append(body(topic));
   for (const subtopic of topic.subtopics) {
-    const heading = make("h3", "", ...label(subtopic));
-    section.append(heading, body(subtopic));
-    entry.append(link("sub", heading, ...label(subtopic)));
+    if (subtopic.first > topic.first || subtopic.title !== topic.title) {
+      entry.append(link("sub", section.appendChild(make("h3", "", ...label(subtopic))), ...label(subtopic)));
+    }
+    section.append(body(subtopic));
   }
   const band = draw("rect", { x: across(topic.start), width: across(topic.end - topic.start), height: 100 });
   band.appendChild(draw("title", {})).append(topic.title);
@@ -123,7 +132,7 @@ function goTo(offset) {
 
 // Marks the part in sight, under the plot and in the outline.
 function follow() {
-  if (!shown.length) return;
+  if (!shown.length || !main.clientHeight) return; // a hidden frame has no layout yet
   const [top, bottom] = [main.scrollTop, main.scrollTop + main.clientHeight].map(offsetAt).map(across);
   byId("window").setAttribute("x", top);
   byId("window").setAttribute("width", Math.max(3, bottom - top));

@@ -1,0 +1,83 @@
+"""What only a real process shows: signals, pipes, the locale, and what is imported."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+from subprocess import PIPE
+
+import pytest
+
+from spacy_topicseg.commands.pool import map_in_order
+from spacy_topicseg.errors import TopicsegError
+
+COMMAND = [sys.executable, "-m", "spacy_topicseg"]
+ZH = Path(__file__).parent.parent / "assets" / "examples" / "zh.txt"
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and /dev/full")
+
+
+def messages(stderr):
+    """Without the progress that a slow machine adds."""
+    return [line for line in stderr.decode().splitlines() if not line.startswith("progress: ")]
+
+
+def test_help_imports_nothing_heavy():
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True
+    )
+    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in result.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"spacy", "thinc", "torch", "numpy", "jieba", "lxml", "ray", "rich"}
+    assert all(name in result.stdout for name in ("segment", "chunk", "chapters", "view", "evaluate"))
+
+
+def test_output_is_utf8_in_any_locale_and_a_closed_pipe_gets_one_line():
+    env = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    with subprocess.Popen([*COMMAND, "segment", "--json", *[ZH] * 500], stdout=PIPE, stderr=PIPE, env=env) as process:
+        first = process.stdout.readline().decode()
+        process.stdout.close()
+        message = process.stderr.read()
+    assert json.loads(first)["text"][:5] in first
+    assert (process.returncode, messages(message)) == (
+        141,
+        ["topicseg: the output was closed before all of it was written"],
+    )
+
+
+def test_a_full_disk_gets_one_line():
+    with Path("/dev/full").open("wb") as full:
+        result = subprocess.run([*COMMAND, "segment", ZH], stdout=full, stderr=PIPE)
+    assert (result.returncode, messages(result.stderr)) == (
+        1,
+        ["topicseg: cannot write the output: No space left on device"],
+    )
+
+
+@pytest.mark.parametrize(("stop", "jobs"), [(signal.SIGINT, "2"), (signal.SIGTERM, "1")])
+def test_an_interruption_keeps_the_earlier_result(tmp_path, stop, jobs):
+    (output := tmp_path / "out").write_text("earlier")
+    args = [*COMMAND, "segment", "--jobs", jobs, "-o", output, "missing.txt", *[ZH] * 5000]
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits an ignored Ctrl-C
+    with subprocess.Popen(args, stderr=PIPE, start_new_session=True, preexec_fn=heed) as process:
+        assert b"missing.txt" in process.stderr.readline()  # so the work has begun
+        os.killpg(process.pid, stop)  # as a terminal does
+        message = process.stderr.read()  # ends only when the workers have ended too
+    assert (process.returncode, messages(message)) == (130, ["topicseg: interrupted"])
+    assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(output, "earlier")]
+
+
+def test_workers_keep_order_and_read_only_a_little_ahead():
+    tasks = iter(range(300))
+    results = map_in_order(str, tasks, 2)
+    assert next(results) == "0"
+    assert tasks.__length_hint__() > 250
+    assert list(results) == list(map(str, range(1, 300)))
+
+
+def test_a_dead_worker_is_an_error_and_not_a_hang():
+    with pytest.raises(TopicsegError, match="worker process died"):
+        list(map_in_order(os._exit, [1, 1], 2))
