@@ -5,6 +5,7 @@ usage: python -m benchmarks.replication.mining CORPUS
 
 import time
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -17,14 +18,15 @@ from spacy_topicseg.cues.mining import mine
 
 from .pages import CHINESE
 
-KNOWN = [("一", "二", "三"), ("首先", "其次", "最后"), ("第一", "第二", "第三"), ("1", "2", "3")]
+KNOWN = [("一", "二", "三"), ("首先", "其次", "最后"), ("1", "2", "3")]
 
 
 def main(corpus: Path) -> None:
     records = [record for name in CHINESE for record in read_records(corpus / "train" / f"{name}.jsonl")]
-    report("3,000 pages", Random(0).sample(records, 3000))
-    report("all pages", records)
-    report("all pages, headings put back", [with_headings(record) for record in records])
+    sample = Random(0).sample(records, 3000)
+    report("3,000 pages", sample)
+    report("3,000 pages, headings put back", [with_headings(record) for record in sample])
+    report("all pages", records, minsup=25)
     report("laws", list(read_records(corpus / "held_out" / "laws.jsonl")), minsup=250)
 
 
@@ -36,15 +38,15 @@ def report(name: str, records: Sequence[Record], minsup: int | None = None) -> N
     )
     support = {(cue.side, cue.phrases): cue.support for cue in cues}
     long = [cue for cue in cues if len(set(cue.phrases)) == 3]
-    # A sequence is ordered if no two neighbours can be swapped without its becoming rare.
+    # The order is fixed if any two neighbours, the other way round, are under half as common as the whole.
     ordered = [
         cue
         for cue in long
-        if all(4 * support.get((cue.side, cue.phrases[at : at + 2][::-1]), 0) < cue.support * 4 // 2 for at in (0, 1))
+        if all(2 * support.get((cue.side, (b, a)), 0) < cue.support for a, b in pairwise(cue.phrases))
     ]
     show("surest starts", cues[:6])
     show("surest starts, of three different phrases", long[:6])
-    show("commonest in a fixed order", sorted(ordered, key=lambda cue: -cue.support)[:10])
+    show("commonest in a fixed order", sorted(ordered, key=lambda cue: -cue.support)[:12])
     show("looked for", [cue for cue in cues if cue.side == "prefix" and cue.phrases in KNOWN])
 
 
