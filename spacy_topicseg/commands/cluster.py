@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
@@ -16,7 +15,6 @@ _PRIVATE = {
     # On every system, 0 makes Ray take the loopback address, where it would look for a route to the internet.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
 }
-_EXCEPTION_LINE = re.compile(r"^[\w.]++: (.+)", re.MULTILINE)
 _QUIET = {"log_to_driver": False, "logging_level": logging.ERROR}
 
 
@@ -34,12 +32,11 @@ def ray_session(address: str | None, jobs: int) -> Iterator[None]:
             logging.getLogger("ray.data").setLevel(logging.CRITICAL)
             context = data.DataContext.get_current()
             context.enable_progress_bars = False
+            context.raise_original_map_exception = True
             context.execution_options.preserve_order = True
             yield
         except ray.exceptions.RayError as error:
-            # The worker's own exception comes only as a line of its traceback, before those that wrap it.
-            first = _EXCEPTION_LINE.search(getattr(error, "traceback_str", ""))
-            cause = first[1] if first else str(error).strip().partition("\n")[0]
+            cause = str(getattr(error, "cause", None) or error).strip().partition("\n")[0]
             raise TopicsegError(f"the Ray job failed: {cause}") from error
         finally:
             if is_ours:
