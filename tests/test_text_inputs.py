@@ -143,3 +143,8 @@ def test_a_text_beyond_spacys_limit_is_cut_in_windows(english, chinese):
     assert "".join(topic.text for topic in topics) == text
     changes = {index * len(period) + len(english) + 1 for index in range(320)}
     assert len(changes & {subtopic.start for topic in topics for subtopic in topic.subtopics}) > 300
+
+
+def test_a_stray_line_before_a_heading_is_no_topic(english, chinese):
+    topics = segment(f"# Notes\n\n{english * 6}\nReuters\n\n## Tea\n\n{chinese}", granularity=0.7)
+    assert not [each for topic in topics for each in topic.subtopics if each.text.strip() == "Reuters"]

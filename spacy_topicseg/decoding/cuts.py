@@ -11,7 +11,8 @@ from .ranking import rank_cuts
 from .rule import SUBTOPIC, TOPIC, Rule
 
 _UNITS_A_PLACE = 6  # a long paragraph offers one cut in this many units
-_LONG_SECTION = (60, 20)  # under a heading, a section of fewer units is cut less readily: into topics, into subtopics
+_CLEAR_OF_HEADING = 60  # tokens; nearer than this, what the model sees is likely the heading's own boundary
+_LONG_SECTION = (100, 20)  # under a heading, a section of fewer units is cut less readily: into topics, into subtopics
 
 
 def with_headings(units: Units, probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -93,5 +94,7 @@ def _discounts(units: Units, level: int) -> NDArray[np.float64]:
     headed = _heading_cuts(units, SUBTOPIC)
     if not headed:
         return np.ones(len(units))
-    lengths = np.diff([0, *headed, len(units)])
-    return np.repeat(np.minimum(lengths / _LONG_SECTION[level], 1), lengths)
+    edges = np.array([0, *headed, len(units)])
+    lengths, at = np.diff(edges), units.token_starts
+    clearance = np.minimum(at[:-1] - at[edges[:-1]].repeat(lengths), at[edges[1:]].repeat(lengths) - at[:-1])
+    return np.minimum(lengths / _LONG_SECTION[level], 1).repeat(lengths) * np.minimum(clearance / _CLEAR_OF_HEADING, 1)

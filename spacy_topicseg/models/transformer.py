@@ -52,7 +52,7 @@ def _init(model: Model, X: Resources, Y: None = None) -> None:
     transformer, head = model.layers
     try:
         transformer.initialize()
-    except OSError as error:
+    except (OSError, ValueError) as error:
         raise TopicsegError(f"the transformer {transformer.attrs['name']} cannot be loaded: {error}") from error
     head.initialize(X=transformer.get_dim("nO"))
 

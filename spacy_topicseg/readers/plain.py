@@ -1,6 +1,7 @@
 """The layout of plain text: which line ends close a paragraph, a sentence, or nothing."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..document import Block, BlockKind, Document
@@ -66,7 +67,7 @@ def _find_lines(text: str) -> list[_Line]:
 
 def _wrap_width(lines: list[_Line]) -> int:
     """The width that the lines are wrapped at, or 0 if they are not."""
-    followed = [line for line, after in zip(lines, lines[1:], strict=False) if not after.blanks]
+    followed = [line for line, after in pairwise(lines) if not after.blanks]
     if not followed:
         return 0
     width = sorted(line.width for line in lines)[len(lines) * 9 // 10]
@@ -102,7 +103,7 @@ def _wrapped_kinds(lines: list[_Line], width: int) -> list[BlockKind | None]:
 
 def _unwrapped_kinds(lines: list[_Line], cased: bool) -> list[BlockKind | None]:
     """Lines with no blank line between them are paragraphs if enough of them hold several sentences."""
-    joined = [line.text for line, after in zip(lines, lines[1:], strict=False) if not after.blanks]
+    joined = [line.text for line, after in pairwise(lines) if not after.blanks]
     several = sum(len(text) for text in joined if _SECOND_SENTENCE.search(text))
     lines_are_paragraphs = several > 0.3 * sum(map(len, joined))
     has_paragraphs = lines_are_paragraphs or len(joined) < len(lines) - 1

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from .chinese import jieba_tokenizer
 from .tokens import CLOSER, DIGIT, HAN, LOWER, MARK, STOP, UPPER, WIDE_STOP, Tokens, hash_words
 
-_ABBREVIATIONS = """mr mrs ms dr prof st mt ft jr sr vs cf fig figs eq vol pp al ca approx gen col lt sgt capt rev gov sen rep
-inc co corp jan feb aug sept oct nov dec"""
+_ABBREVIATIONS = """mr mrs ms dr prof st mt ft jr sr vs cf fig figs eq vol pp al ca approx gen col lt sgt capt
+rev gov sen rep inc co corp jan feb aug sept oct nov dec"""
 _LONGEST_SENTENCE = 120  # in tokens
 _RUN = 20
 

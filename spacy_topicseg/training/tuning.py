@@ -17,7 +17,7 @@ from ..metrics import Tally
 from ..pipes.segmenter import boundary_targets
 from ..text.units import Units
 
-_THRESHOLDS = np.arange(0.1, 0.8, 0.02).round(2).tolist()
+_THRESHOLDS = np.arange(0.06, 0.8, 0.02).round(2).tolist()
 _TOLERANCES = (0.0, 0.2, 0.4, 0.6, 0.8)
 
 
