@@ -9,6 +9,7 @@ from ..document import Document
 
 if TYPE_CHECKING:
     from .titles import Label
+    from .titles.ranking import PhraseRanker
 
 
 class Section(NamedTuple):
@@ -24,12 +25,14 @@ class Outline:
     document: Document
     topics: list[Section]
     subtopics: list[Section]
+    ranker: "PhraseRanker | None" = None  # to share between outlines of one document
 
     @cached_property
     def labels(self) -> tuple[list["Label"], list["Label"]]:
         from .titles import describe
 
-        return describe(self.document, [each[:2] for each in self.topics], [each[:2] for each in self.subtopics])
+        topics, subtopics = ([each[:2] for each in level] for level in (self.topics, self.subtopics))
+        return describe(self.document, topics, subtopics, self.ranker)
 
     def inside(self, topic: int) -> range:
         """The indexes of a topic's subtopics."""

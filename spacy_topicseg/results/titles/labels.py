@@ -20,12 +20,12 @@ class Label(NamedTuple):
 
 
 def describe(
-    document: Document, topics: Sequence[Range], subtopics: Sequence[Range]
+    document: Document, topics: Sequence[Range], subtopics: Sequence[Range], ranker: PhraseRanker | None = None
 ) -> tuple[list[Label], list[Label]]:
     """A label for each topic and each subtopic. The subtopics tile the topics."""
     if not topics:
         return [], []
-    ranker, headings = PhraseRanker(document), Headings(document)
+    ranker, headings = ranker or PhraseRanker(document), Headings(document)
     phrases = {span: ranker.best(span) for span in {*topics, *subtopics}}
 
     topic_titles = [headings.outermost(span) for span in topics]

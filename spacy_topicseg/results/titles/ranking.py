@@ -80,6 +80,7 @@ class PhraseRanker:
         self._runs = find_runs(self._prose, speakers)
         self._starts = [run.words[0].start for run in self._runs]
         self._counts = Counter(word.stem for run in self._runs for word in run.words)
+        self._best: dict[Range, list[Phrase]] = {}
         self._noun = noun_scores(self._runs)
         self._rarity = _rarities(list(self._counts))
         capitals, small = (sum(map(test, self._prose[:_SAMPLE])) for test in (str.isupper, str.islower))
@@ -87,10 +88,12 @@ class PhraseRanker:
 
     def best(self, span: Range) -> list[Phrase]:
         """The range's best phrases, best first."""
-        uses, evidence = self.candidates(span)
-        phrases = list(uses)
-        order = np.argsort(-(evidence * _WEIGHTS).sum(axis=1), kind="stable")[:_SHORTLIST]
-        return [Phrase(self._spelling(uses[phrases[at]]), phrases[at]) for at in order]
+        if span not in self._best:
+            uses, evidence = self.candidates(span)
+            phrases = list(uses)
+            order = np.argsort(-(evidence * _WEIGHTS).sum(axis=1), kind="stable")[:_SHORTLIST]
+            self._best[span] = [Phrase(self._spelling(uses[phrases[at]]), phrases[at]) for at in order]
+        return self._best[span]
 
     def candidates(self, span: Range) -> tuple[dict[tuple[str, ...], _Uses], np.ndarray]:
         """The range's phrases by their stems, and a row of evidence for each."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from ...document import Block
 from ..chapters import place
+from ..titles.ranking import PhraseRanker
 
 if TYPE_CHECKING:
     from ..analysis import Analysis
@@ -37,8 +39,8 @@ def page_data(analysis: "Analysis", granularity: float, gold: Sequence[int] | No
         subtopics = tuple(map(number, topic.subtopics)) if len(topic.subtopics) > 1 else ()
         return number(topic, round(topic.score, 2), tuple(topic.keywords), subtopics)
 
-    steps = []
-    for topics, alike in groupby(analysis.topics(granularity=each) for each in granularities):
+    steps, ranker = [], PhraseRanker(document)
+    for topics, alike in groupby(replace(analysis.outline(each), ranker=ranker).to_topics() for each in granularities):
         steps += [list(map(describe, topics))] * len(list(alike))  # titles take most of the time
     styled = [_with_space(block, document.text) for block in document.blocks if block.kind in _STYLED]
     edges = {0, len(document.text), *(row[0] for row in rows), *(gold or ())}
