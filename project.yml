@@ -146,11 +146,17 @@ commands:
     outputs: [spacy_topicseg/bundled/coherence_scorer.safetensors]
 
   - name: bundle-segmenter
-    help: Train the bundled topic_segmenter
+    help: Train the bundled topic_segmenter, first at a high learning rate and then down to zero
     script:
+      - >-
+        python -m spacy train configs/bundled.cfg --output training/bundled_start
+        --paths.train corpus/public/train --paths.dev corpus/public/dev_sets
+        --training.max_steps 5000 --training.optimizer.learn_rate.total_steps 12000
       - >-
         python -m spacy train configs/bundled.cfg --output training/bundled
         --paths.train corpus/public/train --paths.dev corpus/public/dev_sets
+        --initialize.components.topic_segmenter.resume training/bundled_start/model-last
+        --training.max_steps 3500 --training.optimizer.learn_rate.initial_rate 0.0014 --system.seed 1
       - python -m spacy_topicseg tune training/bundled/model-last corpus/public/dev_sets
       - python -m spacy_topicseg.training.bundle training/bundled/model-last
     deps: [corpus/public, configs/bundled.cfg, spacy_topicseg/bundled/vectors.safetensors]

@@ -53,6 +53,8 @@ def test_a_network_from_scratch_learns_plain_span_labels_and_keeps_them(english,
     nlp, example = trained(TINY | changes, english, 60)
     assert nlp.evaluate([example])["topics_f1"] == 1
     nlp.to_disk(tmp_path)
+    resumed, _ = trained(TINY | changes, english, 0, resume=str(tmp_path))
+    assert resumed.evaluate([example])["topics_f1"] == 1
     assert [topic.start for topic in segment(english, model=tmp_path)] == [
         s.start_char for s in example.y.spans["topics"]
     ]

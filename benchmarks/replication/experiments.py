@@ -9,6 +9,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from spacy_topicseg.files import write_whole
 
 from .coherence import judge_coherence, train_coherence
@@ -100,11 +102,16 @@ class Replication:
 
     def _network(self, name: str, seed: int) -> Result:
         """The learning rate is chosen with the whole network; the epochs and the threshold, for each variant."""
+        _, dev, tests = self.splits["zh"]()
         learn_rate = max(_LEARN_RATES, key=lambda rate: self._trial("BLSTM", rate)["f1"])
-        trial, test = self._trial(name, learn_rate), self.splits["zh"]().tests["chinese"]
-        chosen = trial["chosen"]
-        *_, probabilities = train_network(self.lesson(True), test, chosen["epochs"], learn_rate, seed, **NETWORKS[name])
-        return {"chosen": chosen, "chinese": both_ways(test, probabilities, chosen["threshold"])}
+        epochs, test = self._trial(name, learn_rate)["chosen"]["epochs"], tests["chinese"]
+        *_, probabilities = train_network(self.lesson(True), dev + test, epochs, learn_rate, seed, **NETWORKS[name])
+        # The level of the probabilities swings between updates, so another run's threshold does not carry over.
+        on_dev = probabilities[: len(dev)]
+        limits = np.quantile(np.concatenate([each[1:] for each in on_dev]), np.arange(0.6, 0.91, 0.025))
+        _, threshold = best_threshold(dev, on_dev, limits.tolist())
+        chosen = {"learn_rate": learn_rate, "epochs": epochs, "threshold": round(threshold, 3)}
+        return {"chosen": chosen, "chinese": both_ways(test, probabilities[len(dev) :], threshold)}
 
     def _crf(self) -> Result:
         _, dev, tests = self.splits["zh"]()

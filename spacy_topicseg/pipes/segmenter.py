@@ -40,8 +40,15 @@ class TopicSegmenter(TopicPipe):
         nlp: Language | None = None,
         from_scratch: bool = False,
         cues: str | None = None,
+        resume: str | None = None,
     ) -> None:
-        """Start from the bundled weights, unless `from_scratch` is set or the architecture is another."""
+        """Start from the bundled weights, unless `from_scratch` is set or the architecture is another.
+
+        `resume` is the folder of a saved pipeline, to go on from its weights instead.
+        """
+        if resume:
+            self.from_disk(Path(resume, self.name), exclude=["vocab"])
+            return
 
         def documents() -> Iterable[Units]:
             return (units_of(example.predicted) for example in get_examples())
