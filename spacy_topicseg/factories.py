@@ -15,7 +15,7 @@ _SETTINGS = {
     "spans_key": "topics",
     "scorer": {"@scorers": "spacy_topicseg.TopicScorer.v1"},
 }
-_SCORE_WEIGHTS = {
+_SCORE_WEIGHTS: dict[str, float | None] = {
     "topics_f1": 1.0,
     "topics_pk": -0.5,
     "subtopics_f1": 0.5,

@@ -1,6 +1,6 @@
 """Everything that the default network reads of one window of units."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ FACTS = REPEATS.stop + 9
 
 class Inputs(NamedTuple):
     rows: NDArray[np.int32]  # (tokens,) in the table
-    roles: NDArray[np.intp]  # (tokens,) its kind, and how it repeats
+    roles: NDArray[np.integer]  # (tokens,) its kind, and how it repeats
     lengths: NDArray[np.intp]  # (units,) in tokens
     meanings: NDArray[np.float32]  # (units, table width)
     facts: NDArray[np.float32]  # (units, FACTS)
@@ -33,7 +33,7 @@ def unit_inputs(units: Units, table: WordTable) -> Inputs:
     weights = table.weights.take(rows)
     repeats = find_repeats(units.tokens, unit_of_token, count)
 
-    def tally(columns: NDArray[np.intp], width: int, values: NDArray[np.floating] = weights) -> NDArray[np.floating]:
+    def tally(columns: NDArray[np.intp], width: int, values: NDArray[Any] = weights) -> NDArray[Any]:
         return np.bincount(unit_of_token * width + columns, values, count * width).reshape(count, width)
 
     back, ahead = tally(repeats.back, DISTANCES), tally(repeats.ahead, DISTANCES)

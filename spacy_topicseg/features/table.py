@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 
 from ..text.tokens import Tokens, hash_words
-from ..weights import pack, read_bundled, unpack
+from ..weights import Arrays, pack, read_bundled, unpack
 
 UNKNOWN = 0  # the row of every word that the table lacks
 _SLOT_BITS = 19
@@ -40,7 +40,7 @@ class WordTable:
     @classmethod
     def build(cls, words: Sequence[str], vectors: NDArray[Any], shares: NDArray[Any]) -> "WordTable":
         scales = np.maximum(np.abs(vectors).max(axis=1), 1e-9) / 127
-        arrays = {
+        arrays: Arrays = {
             "codes": np.pad(np.rint(vectors / scales[:, None]), ((1, 0), (0, 0))).astype(np.int8),
             "scales": np.pad(scales, (1, 0)).astype(np.float32),
             "shares": np.pad(shares, (1, 0)).astype(np.float32),

@@ -91,7 +91,8 @@ def _deserialize(old: Network, data: bytes, device: torch.device) -> Network:
 
 
 def _convert_inputs(model: Model, batch: Any, is_train: bool) -> tuple[ArgsKwargs, Callable[[Any], Any]]:
-    values = model.attrs["encode"](model, batch)
+    with torch.autocast("cpu", enabled=False):  # half precision is for the network, not for its features
+        values = model.attrs["encode"](model, batch)
     device = model.shims[0].device  # type: ignore[attr-defined]
     tensors = tuple(torch.from_numpy(value).to(device) if isinstance(value, np.ndarray) else value for value in values)
     return ArgsKwargs(tensors, {}), lambda gradients: []

@@ -92,7 +92,7 @@ def _token_starts(doc: Doc, cuts: list[int]) -> Any:
             retokenizer.split(token, parts, [head] + [(token, 0)] * len(offsets), attrs)  # type: ignore[arg-type]
     split_starts = doc.to_array(IDX).astype(np.intp)
     if not parsed:  # splitting resets the sentences, and leaves other span groups on the old token numbers
-        restored = np.full(len(doc), -1 if (sentence_starts[1:] != 0).any() else 0, np.int64)
+        restored: Any = np.full(len(doc), -1 if (sentence_starts[1:] != 0).any() else 0, np.int64)
         restored[split_starts.searchsorted(starts)] = sentence_starts
         doc.from_array([SENT_START], restored.astype(np.uint64))
     for key, spans in others.items():
