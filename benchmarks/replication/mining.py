@@ -13,8 +13,12 @@ import typer
 
 from spacy_topicseg.corpora.labelling import Passage, record_from_passages
 from spacy_topicseg.corpora.record import Record, read_records
+from spacy_topicseg.cues.apriori import candidates, frequent_sequences, index_places
 from spacy_topicseg.cues.file import Cue
 from spacy_topicseg.cues.mining import mine
+from spacy_topicseg.cues.phrases import edge_word
+from spacy_topicseg.features.paragraphs import Paragraphs
+from spacy_topicseg.text.units import split_units
 
 from .pages import CHINESE
 
@@ -25,6 +29,7 @@ def main(corpus: Path) -> None:
     records = [record for name in CHINESE for record in read_records(corpus / "train" / f"{name}.jsonl")]
     sample = Random(0).sample(records, 3000)
     report("3,000 pages", sample)
+    report_pruning(sample, minsup=30)
     report("3,000 pages, headings put back", [with_headings(record) for record in sample])
     report("all pages", records, minsup=25)
     report("laws", list(read_records(corpus / "held_out" / "laws.jsonl")), minsup=250)
@@ -48,6 +53,12 @@ def report(name: str, records: Sequence[Record], minsup: int | None = None) -> N
     show("surest starts, of three different phrases", long[:6])
     show("commonest in a fixed order", sorted(ordered, key=lambda cue: -cue.support)[:12])
     show("looked for", [cue for cue in cues if cue.side == "prefix" and cue.phrases in KNOWN])
+
+
+def report_pruning(records: Sequence[Record], minsup: int) -> None:
+    words = [[edge_word(text, "prefix") for text in Paragraphs(split_units(each.document)).texts] for each in records]
+    singles = dict(frequent_sequences(index_places(words), minsup, 1))
+    print(f"  pruning leaves {sum(1 for _ in candidates(singles, minsup))} of {len(singles) ** 2} pairs of prefixes")
 
 
 def show(title: str, cues: Iterable[Cue]) -> None:

@@ -42,7 +42,9 @@ def above(strengths: NDArray[Any], threshold: float) -> Cuts:
     return (np.flatnonzero(strengths[1:] > threshold) + 1).tolist()
 
 
-def best_threshold(pages: Sequence[Page], probabilities: Sequence[NDArray[Any]], limits: Sequence[float] = THRESHOLDS) -> tuple[float, float]:
+def best_threshold(
+    pages: Sequence[Page], probabilities: Sequence[NDArray[Any]], limits: Sequence[float] = THRESHOLDS
+) -> tuple[float, float]:
     """The best F1, and the threshold that gives it."""
     return max((f1(pages, [above(each, limit) for each in probabilities]), limit) for limit in limits)
 
