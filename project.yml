@@ -4,7 +4,6 @@ description: Train, measure and package a topic segmenter. docs/training.md is t
 vars:
   data: assets/sample  # your documents: anything that `topicseg convert` takes
   public: assets/public  # the public corpora, as archives or folders
-  config: configs/segmenter.cfg
   steps: 400
   from_scratch: false
   minsup: 3
@@ -67,11 +66,11 @@ commands:
     script:
       - *convert
       - >-
-        python -m spacy train ${vars.config} --output training/segmenter --training.max_steps ${vars.steps}
+        python -m spacy train configs/segmenter.cfg --output training/segmenter --training.max_steps ${vars.steps}
         --paths.train corpus/own/train.jsonl --paths.dev corpus/own/dev.jsonl
         --initialize.components.topic_segmenter.from_scratch ${vars.from_scratch}
       - python -m spacy_topicseg tune training/segmenter/model-best corpus/own/dev.jsonl
-    deps: ["${vars.data}", "${vars.config}"]
+    deps: ["${vars.data}", configs/segmenter.cfg]
     outputs: [training/segmenter/model-best]
 
   - name: train-published
