@@ -1,6 +1,6 @@
 """Score a segmenter on each development set, and on the corpora that no model trains on.
 
-usage: python benchmarks/development.py CORPUS [--model PIPELINE] [--tune]
+usage: python benchmarks/development.py CORPUS [--model PIPELINE] [--tune] [--limit N] [--without PART]
 CORPUS is the folder that `spacy project run public-corpus` writes.
 """
 
@@ -14,7 +14,7 @@ from spacy_topicseg.api import load_model, prepare
 from spacy_topicseg.corpora.positions import Gold
 from spacy_topicseg.corpora.record import read_records
 from spacy_topicseg.metrics import Tally
-from spacy_topicseg.training.tuning import tune_rule
+from spacy_topicseg.training import tuning
 
 GROUPS = {
     "English": "wiki wiki_flat wiki_long science textbook textbook_flat web",
@@ -25,12 +25,21 @@ GROUPS = {
 }
 
 
-def main(corpus: Path, model: str | None = None, tune: bool = False, limit: int = 150) -> None:
+def main(corpus: Path, model: str | None = None, tune: bool = False, limit: int = 150, without: str = "") -> None:
+    """WITHOUT blanks one input of the trained network, or with "decoder" cuts at a plain threshold."""
     nlp, pipe = load_model(model)
+    if without == "decoder":
+        tuning._TOLERANCES = (0.0,)
+    elif without:
+        pipe.model.attrs["without"] = [without]
     files = [*sorted(corpus.glob("dev_sets/*.jsonl")), *sorted(corpus.glob("held_out/*.jsonl"))]
     sets = {file.stem: list(read_records(file))[:limit] for file in files}
     if tune:
-        print(tune_rule(nlp, [each for file in files if file.parent.name == "dev_sets" for each in sets[file.stem]]))
+        print(
+            tuning.tune_rule(
+                nlp, [each for file in files if file.parent.name == "dev_sets" for each in sets[file.stem]]
+            )
+        )
     print(f"{'set':15}{'no cuts':>8}{'Pk':>6}{'F1':>6}{'cuts':>6}{'sub Pk':>8}{'sub F1':>7}{'uncut':>7}")
     results = {}
     for name, records in sets.items():

@@ -18,8 +18,8 @@ def encoder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bert")
     letters = string.ascii_lowercase
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
-    vocab = {piece: index for index, piece in enumerate(pieces)}
-    transformers.BertTokenizer(vocab=vocab, model_max_length=512).save_pretrained(folder)
+    (folder / "vocab.txt").write_text("\n".join(pieces))
+    transformers.BertTokenizerFast.from_pretrained(folder, model_max_length=512).save_pretrained(folder)
     sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
     transformers.BertModel(transformers.BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
     return str(folder)

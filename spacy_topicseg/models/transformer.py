@@ -130,7 +130,10 @@ def _encode(head: Model, batch: list[_Encoded]) -> tuple[Any, ...]:
         plain = vectors.detach().cpu().numpy()
         found = contrasts(np.stack([plain, plain - plain.mean(axis=0)], axis=1), each.units.opens_paragraph)
         inputs.append(torch.cat([vectors * vectors.shape[1] ** 0.5 / 2, torch.from_numpy(found).to(vectors)], dim=1))
-    return torch.cat(inputs), *encode_windows(head, [each.units for each in batch])
+    joined = torch.cat(inputs)
+    if joined.requires_grad:
+        joined.retain_grad()  # Thinc reads it
+    return joined, *encode_windows(head, [each.units for each in batch])
 
 
 def _whole_docs(docs: list[Doc]) -> list[list[Span]]:
