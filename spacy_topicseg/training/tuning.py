@@ -28,7 +28,7 @@ class _Case(NamedTuple):
 
 
 def tune_rule(nlp: Language, records: Sequence[Record]) -> Rule:
-    """Calibrate the last topic component, then choose its thresholds for the best F1 minus Pk.
+    """Calibrate the last topic component, then choose its thresholds for the best F1 minus twice Pk.
 
     Each source of the records counts equally.
     """
@@ -89,7 +89,7 @@ def _choose_threshold(cases: list[_Case], rule: Rule, level: int) -> Rule:
     def merit(setting: tuple[float, float]) -> tuple[float, float]:
         scores = [tally.scores() for tally in tallies[setting].values()]
         total = sum(
-            ((each["f1"] or 0) if tally.wanted else 0) - (each["pk"] or 0)
+            ((each["f1"] or 0) if tally.wanted else 0) - 2 * (each["pk"] or 0)
             for each, tally in zip(scores, tallies[setting].values(), strict=True)
         )
         return total, -abs(setting[1] - rule.thresholds[level])  # on a tie, the least extreme
