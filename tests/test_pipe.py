@@ -1,4 +1,5 @@
 import pickle
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -30,10 +31,10 @@ def summary(doc, key="topics"):
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_the_bundled_model_finds_the_topics_of_the_examples(pipelines, english, chinese, lang):
     text = {"en": english, "zh": chinese}[lang]
+    starts = [0, *(match.end() for match in re.finditer("\n\n", text))][::2]  # two paragraphs a topic
     doc = pipelines[lang](text)
-    found = {text[: span.start_char].count("\n\n") for span in doc.spans["topics"]}
-    assert len(found & {2, 4, 6}) >= 2
-    assert len(found - {0, 2, 4, 6}) <= 2
+    assert {0} < {span.start_char for span in doc.spans["topics"]} <= set(starts)
+    assert [topic.start for topic in segment(text, n_topics=4)] == starts
 
 
 def test_settings(english):

@@ -22,5 +22,5 @@ OFFLINE = [
 document = replace(read(HERE.parent.parent / "assets" / "examples" / "en.txt"), id="en.txt")
 with sync_playwright() as driver, driver.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE) as app:
     tab = app.new_page(viewport={"width": 1100, "height": 640})
-    tab.set_content(view(document).html)
+    tab.set_content(view(document, granularity=0.6).html)
     tab.screenshot(path=HERE / "viewer.png")
