@@ -1,4 +1,4 @@
-"""What each part of the model is worth: short training runs without it, scored on the development sets.
+"""What each choice in training is worth: short runs with it changed, scored on the development sets.
 
 usage: python benchmarks/ablation.py CORPUS OUTPUT [STEPS]
 Finished runs are kept in OUTPUT, so it can be stopped and started again.
@@ -15,13 +15,6 @@ RUNS = {
     "with coherence": [f"{MODEL}.coherence", "true"],
     "no heading loss": [f"{MODEL}.heading_width", "0"],
     "no augmentation": ["--corpora.train.augment", "false"],
-    "no cues": [f"{MODEL}.without", '["cues"]'],
-    "no contrasts or repeats": [f"{MODEL}.without", '["contrasts", "repeats"]'],
-    "no textbook, web or general Chinese": [
-        "--corpora.train.weights",
-        '{"openstax": 0, "kubernetes": 0, "blog_18f": 0, "taiwan_md": 0, "chats": 0.5, "qmsum": 1.3, "howtocook": 0.3}',
-    ],
-    "all, another seed": ["--system.seed", "1"],
 }
 
 
