@@ -33,7 +33,7 @@ def install_cpu_torch() -> None:
         return
     print("Looking for a CPU build of torch.", file=sys.stderr)
     attempts = [CPU_TORCH], ["torch", "--no-deps", "--retries", "1", "--index-url", CPU_INDEX]
-    if not any(succeeds("pip", "install", *attempt, quiet=True) for attempt in attempts):
+    if not any(succeeds("pip", "install", "--no-compile", *attempt, quiet=True) for attempt in attempts):
         print("None found: installing the default build, which is large.", file=sys.stderr)
 
 
@@ -44,7 +44,7 @@ def set_up(extras: str) -> None:
     if not done.exists():
         install_cpu_torch()
         print(f"Installing into {VENV}. The first time takes a few minutes.", file=sys.stderr)
-        if not succeeds("pip", "install", "--quiet", "--editable", f".{extras}"):
+        if not succeeds("pip", "install", "--quiet", "--no-compile", "--editable", f".{extras}"):
             sys.exit("The installation failed.")
         done.touch()
 

@@ -58,7 +58,7 @@ def span_value(span: Span, name: str) -> Any:
 def _describe(doc: Doc, groups: Sequence[SpanGroup], with_titles: bool) -> None:
     document = document_of(doc, groups[0].attrs.get("layout"))
     sections = [[Section(span.start_char, span_end(span), 0) for span in group] for group in groups]
-    outline = Outline(document, *sections)
+    outline = Outline(document, sections[0], sections[1])
     for level, group in enumerate(groups):
         times = [times_of(document, start, end) for start, end, _ in sections[level]]
         group.attrs["start_time"], group.attrs["end_time"] = map(list, zip(*times, strict=True))
