@@ -148,3 +148,8 @@ def test_a_text_beyond_spacys_limit_is_cut_in_windows(english, chinese):
 def test_a_stray_line_before_a_heading_is_no_topic(english, chinese):
     topics = segment(f"# Notes\n\n{english * 6}\nReuters\n\n## Tea\n\n{chinese}", granularity=0.7)
     assert not [each for topic in topics for each in topic.subtopics if each.text.strip() == "Reuters"]
+
+
+def test_an_empty_item_under_the_first_heading_leaves_no_blank_topic():
+    text = "\n\n## Title\n\n- \n\n## Bees\n\nBees fly."
+    assert [topic.text for topic in segment(text, n_topics=ALL)] == [text]

@@ -83,17 +83,18 @@ def _body_blocks(document: Document, tokens: Tokens) -> NDArray[np.intp]:
     """Four rows, for the blocks that hold tokens: first token, first character, what it opens, heading level."""
     edges = np.array([block[:2] for block in document.blocks], np.int32).reshape(-1, 2)
     rows = [(0, 0, PARAGRAPH, 0)]
-    heading_start, level = 0, 0
+    heading, level = (0, 0), 0
     for block, (first, last) in zip(document.blocks, tokens.starts.searchsorted(edges).tolist(), strict=True):
         if block.kind == "heading":
-            heading_start = heading_start if level else block.start
+            heading = heading if level else (first, block.start)
             level = min(level or block.level, block.level) or 1
         elif first < last:
             opens = _OPENS[block.kind] or (PARAGRAPH if level else SENTENCE)
+            first, start = heading if level else (first, block.start)  # stray tokens may lie between the two
             if first == 0:
                 rows[0] = (0, 0, opens or PARAGRAPH, level)
             else:
-                rows.append((first, heading_start if level else block.start, opens, level))
+                rows.append((first, start, opens, level))
             level = 0
     return np.array(rows, np.intp).T
 
