@@ -2,11 +2,14 @@
 
 import re
 import textwrap
+from itertools import accumulate
 
 import pytest
 import spacy
 
 from spacy_topicseg import Document, TopicsegError, chunk, make_doc, segment
+
+from .conftest import ROOT
 
 ALL = 10_000
 
@@ -135,14 +138,16 @@ def test_no_cut_is_inside_a_fence_or_a_table():
     assert sentences(f"# T\n\nBees fly.\n\n{fence}\n\n{table}\n\nTea grows.")[1:] == [fence, table, "Tea grows."]
 
 
-def test_a_text_beyond_spacys_limit_is_cut_in_windows(english, chinese):
-    period = f"{english}\n{chinese}\n"
-    text = period * 320
+def test_a_text_beyond_spacys_limit_is_cut_in_windows():
+    files = sorted((ROOT / "assets/sample").rglob("*.md"))
+    articles = [re.sub(r"(?m)^#.*\n+", "", file.read_text("utf-8")) + "\n" for file in files] * 45
+    text = "".join(articles)
     assert len(text) > 1_000_000
     topics = segment(text)
     assert "".join(topic.text for topic in topics) == text
-    changes = {index * len(period) + len(english) + 1 for index in range(320)}
-    assert len(changes & {subtopic.start for topic in topics for subtopic in topic.subtopics}) > 300
+    changes = set(accumulate(map(len, articles[:-1])))
+    # Recurring words hide some changes, but windows that were out of step would hit almost none.
+    assert len(changes & {each.start for topic in topics for each in topic.subtopics}) > 0.5 * len(changes)
 
 
 def test_a_stray_line_before_a_heading_is_no_topic(english, chinese):
