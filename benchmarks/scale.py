@@ -74,7 +74,7 @@ def lengths(folder, scratch):
 
 def jobs(folder, scratch):
     (scratch / "files").mkdir()
-    found = [text for source in ("enwiki2014", "enwiki2015", "enwiki_vital") for text in texts(folder, source)]
+    found = [text for source in ("enwiki2015", "enwiki_vital") for text in texts(folder, source)]
     for number, text in enumerate(found):
         (scratch / "files" / f"{number}.txt").write_text(text, "utf-8")
     runs = [python("-m", "spacy_topicseg", "segment", "--json", "--jobs", count, scratch / "files") for count in "12"]
