@@ -1,5 +1,5 @@
 title: spacy-topicseg
-description: Train, measure and package a topic segmenter. docs/training.md is the guide.
+description: Train, measure and package a topic segmenter. docs/train.md is the guide.
 
 vars:
   data: assets/sample  # your documents: anything that `topicseg convert` takes
@@ -10,11 +10,11 @@ vars:
   maxlen: 3
   transformer: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   name: topics
-  version: 0.1.0
+  version: "0.1.0"
 
 directories: [corpus, training, metrics, packages]
 
-# The origins of the bundled model's corpora, at the commits that it was trained from. docs/corpora.md has the licences.
+# The origins of the bundled model's corpora, at the commits that it was trained from. docs/models.md has the licences.
 assets:
   - {dest: assets/public/enwiki2014.tar.gz, extra: true, url: "https://codeload.github.com/ZhouYii/PatchedDistro/tar.gz/6433a90"}
   - {dest: assets/public/enwiki2015.tar.gz, extra: true, url: "https://codeload.github.com/jason-feng/wikiVisual/tar.gz/1c0fac9"}
@@ -42,11 +42,12 @@ workflows:
   bundled: [public-corpus, distil-vectors, bundle-coherence, bundle-segmenter]
 
 # Each step that reads `data` converts it itself, so that any of them can come first.
+# A line with quotes or a version goes through spacy_topicseg.commands.project, which says why.
 commands:
   - name: mine-cues
     help: Mine ordered cue phrases from the training documents
     script:
-      - &convert python -m spacy_topicseg convert "${vars.data}" corpus/own
+      - &convert python -m spacy_topicseg.commands.project spacy_topicseg convert "${vars.data}" corpus/own
       - python -m spacy_topicseg mine-cues corpus/own/train.jsonl training/cues.tsv --minsup ${vars.minsup} --maxlen ${vars.maxlen}
     deps: ["${vars.data}"]
     outputs: [training/cues.tsv]
@@ -54,7 +55,7 @@ commands:
   - name: train-coherence
     help: Train coherence_scorer, which needs no labels
     script:
-      - python -m spacy_topicseg convert "${vars.data}" corpus/unlabelled --unlabelled
+      - python -m spacy_topicseg.commands.project spacy_topicseg convert "${vars.data}" corpus/unlabelled --unlabelled
       - >-
         python -m spacy train configs/coherence.cfg --output training/coherence --training.max_steps ${vars.steps}
         --paths.train corpus/unlabelled/train.jsonl --paths.dev corpus/unlabelled/dev.jsonl
@@ -89,21 +90,24 @@ commands:
     script:
       - python -m spacy_topicseg evaluate corpus/own/test.jsonl --json --output metrics/bundled.json
       - python -m spacy_topicseg evaluate corpus/own/test.jsonl --json --output metrics/trained.json --model training/segmenter/model-best
-      - python -c "print(*(f'{name}:' + open(f'metrics/{name}.json').read() for name in ('bundled', 'trained')), sep='')"
+      - python -m json.tool metrics/bundled.json
+      - python -m json.tool metrics/trained.json
     deps: [corpus/own/test.jsonl, training/segmenter/model-best]
 
   - name: package
     help: Build a wheel of the trained segmenter under packages/
     script:
-      - python -m spacy package training/segmenter/model-best packages --name ${vars.name} --version ${vars.version} --build wheel --force
+      - >-
+        python -m spacy_topicseg.commands.project spacy package training/segmenter/model-best packages
+        --name ${vars.name} --version ${vars.version} --build wheel --force
     deps: [training/segmenter/model-best]
 
   - name: train-transformer
-    help: Train the transformer tier, on a GPU if spaCy can use one
+    help: Train the transformer tier, on a CUDA GPU if spaCy can use one
     script:
       - *convert
       - >-
-        python -m spacy_topicseg.training.any_device configs/transformer.cfg --output training/transformer
+        python -m spacy_topicseg.commands.project spacy train configs/transformer.cfg --output training/transformer --gpu-id cuda
         --paths.train corpus/own/train.jsonl --paths.dev corpus/own/dev.jsonl --training.max_steps ${vars.steps}
         --components.topic_segmenter.model.name "${vars.transformer}"
       - python -m spacy_topicseg tune training/transformer/model-best corpus/own/dev.jsonl
@@ -114,22 +118,22 @@ commands:
     help: Build a wheel of the transformer tier under packages/
     script:
       - >-
-        python -m spacy package training/transformer/model-best packages --meta-path configs/transformer_meta.json
+        python -m spacy_topicseg.commands.project spacy package training/transformer/model-best packages
         --name ${vars.name}_trf --version ${vars.version} --build wheel --force
     deps: [training/transformer/model-best]
 
   - name: public-corpus
     help: Turn the public corpora into training data and development sets
     script:
-      - python -m spacy_topicseg.corpora.public "${vars.public}" corpus/public
-      - python -m spacy_topicseg.training.dev_sets corpus/public assets/chats
+      - python -m spacy_topicseg.commands.project scripts.corpora "${vars.public}" corpus/public
+      - python -m scripts.dev_sets corpus/public assets/chats
     deps: ["${vars.public}", assets/chats]
     outputs: [corpus/public]
 
   - name: distil-vectors
     help: Distil the bundled word table. Both bundled models must then be trained again
     script:
-      - python -m spacy_topicseg.training.vectors corpus/public/train spacy_topicseg/bundled/vectors.safetensors
+      - python -m scripts.distil_vectors corpus/public/train spacy_topicseg/bundled/vectors.safetensors
     deps: [corpus/public/train]
     outputs: [spacy_topicseg/bundled/vectors.safetensors]
 
@@ -140,7 +144,7 @@ commands:
         python -m spacy train configs/coherence_bundled.cfg --output training/bundled_coherence
         --paths.train corpus/public/train --paths.dev corpus/public/dev_sets
       - python -m spacy_topicseg tune training/bundled_coherence/model-last corpus/public/dev_sets
-      - python -m spacy_topicseg.training.bundle training/bundled_coherence/model-last
+      - python -m scripts.bundle training/bundled_coherence/model-last
     deps: [corpus/public, configs/coherence_bundled.cfg, spacy_topicseg/bundled/vectors.safetensors]
     outputs: [spacy_topicseg/bundled/coherence_scorer.safetensors]
 
@@ -157,6 +161,6 @@ commands:
         --initialize.components.topic_segmenter.resume training/bundled_start/model-last
         --training.max_steps 3500 --training.optimizer.learn_rate.initial_rate 0.0014 --system.seed 1
       - python -m spacy_topicseg tune training/bundled/model-last corpus/public/dev_sets
-      - python -m spacy_topicseg.training.bundle training/bundled/model-last
+      - python -m scripts.bundle training/bundled/model-last
     deps: [corpus/public, configs/bundled.cfg, spacy_topicseg/bundled/vectors.safetensors]
     outputs: [spacy_topicseg/bundled/topic_segmenter.safetensors]

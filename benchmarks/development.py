@@ -5,16 +5,17 @@ CORPUS is the folder that `spacy project run public-corpus` writes.
 """
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import typer
 
-from spacy_topicseg.api import load_model, prepare
-from spacy_topicseg.corpora.positions import Gold
-from spacy_topicseg.corpora.record import read_records
-from spacy_topicseg.metrics import Tally
+from spacy_topicseg.api import load_segmenter
 from spacy_topicseg.training import tuning
+from spacy_topicseg.training.corpora.record import read_records
+from spacy_topicseg.training.lessons import Lesson
+from spacy_topicseg.training.metrics import Gold, Tally
 
 GROUPS = {
     "English": "wiki wiki_flat wiki_long science textbook textbook_flat web",
@@ -27,30 +28,29 @@ GROUPS = {
 
 def main(corpus: Path, model: str | None = None, tune: bool = False, limit: int = 150, without: str = "") -> None:
     """WITHOUT blanks one input of the trained network, or with "decoder" cuts at a plain threshold."""
-    nlp, pipe = load_model(model)
+    segmenter = load_segmenter(model)
     if without == "decoder":
         tuning._TOLERANCES = (0.0,)
     elif without:
-        pipe.model.attrs["without"] = [without]
+        segmenter.model.without = [without]
     files = [*sorted(corpus.glob("dev_sets/*.jsonl")), *sorted(corpus.glob("held_out/*.jsonl"))]
     sets = {file.stem: list(read_records(file))[:limit] for file in files}
     if tune:
-        print(
-            tuning.tune_rule(
-                nlp, [each for file in files if file.parent.name == "dev_sets" for each in sets[file.stem]]
-            )
-        )
+        records = [each for file in files if file.parent.name == "dev_sets" for each in sets[file.stem]]
+        segmenter = replace(segmenter, rule=tuning.tune_rule(segmenter, records))
+        print(segmenter.rule)
     print(f"{'set':15}{'no cuts':>8}{'Pk':>6}{'F1':>6}{'cuts':>6}{'sub Pk':>8}{'sub F1':>7}{'uncut':>7}")
     results = {}
     for name, records in sets.items():
         tallies: dict[str, Tally] = defaultdict(Tally)
         uncut = 0
-        analyses = pipe.analyze([prepare(nlp, pipe, record.document) for record in records])
+        analyses = segmenter.analyze([record.document for record in records])
         for record, analysis in zip(records, analyses, strict=True):
-            outline, gold = analysis.outline(), Gold(analysis.units, record.boundaries)
+            lesson = Lesson(analysis.units, record.boundaries)
+            outline, gold = analysis.outline(), Gold(lesson)
             gold.add_to(tallies["none"], [])
             gold.add_to(tallies["top"], [each.start for each in outline.topics])
-            Gold(analysis.units, record.boundaries, True).add_to(tallies["sub"], [s.start for s in outline.subtopics])
+            Gold(lesson, True).add_to(tallies["sub"], [s.start for s in outline.subtopics])
             uncut += len(outline.topics) == 1
         none, top, sub = (
             {k: 100 * (v or 0) for k, v in tallies[key].scores().items()} for key in ("none", "top", "sub")

@@ -37,7 +37,7 @@ print(time.perf_counter() - began, {MEMORY})
 START = """
 import time, spacy
 began = time.perf_counter()
-import spacy_topicseg.factories
+import spacy_topicseg.pipes.factories
 imported = time.perf_counter() - began
 nlp = spacy.blank("en")
 began = time.perf_counter()

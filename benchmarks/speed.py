@@ -1,7 +1,7 @@
 """Speed, peak memory and time to the first result, beside other chunkers: same documents, one thread, one run.
 
 usage: python benchmarks/speed.py DEV_FOLDER [--peers PYTHON] [--only NAME ...] [--transformer PIPELINE]
-PYTHON is the interpreter of an environment with benchmarks/peers.txt, whose requirements clash with ours.
+PYTHON is the interpreter of an environment with benchmarks/peers.txt.
 Each contender runs in a process of its own and sees each text once.
 """
 
@@ -15,7 +15,8 @@ import time
 from pathlib import Path
 from random import Random
 
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+from peers import PEERS
+
 SOURCES = {"en": ("enwiki2015", "enwiki_vital", "elife", "blog_18f", "openstax"), "zh": ("lctt", "taiwan_md", "mdn_zh")}
 CHARACTERS = {"en": 4_000_000, "zh": 1_500_000}
 SECONDS = 10  # a slow contender stops after this long
@@ -37,37 +38,6 @@ def plugin_pipe(lang, factory="topic_segmenter"):
     return lambda texts: nlp.pipe(texts, batch_size=64)
 
 
-def wordllama(lang):
-    import wordllama
-
-    model = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
-    return lambda texts: map(model.split, texts)
-
-
-def chonkie(lang):
-    from chonkie import SemanticChunker, SentenceTransformerEmbeddings
-
-    chunker = SemanticChunker(embedding_model=SentenceTransformerEmbeddings(MINILM))
-    return lambda texts: map(chunker.chunk, texts)
-
-
-def langchain(lang):
-    from langchain_experimental.text_splitter import SemanticChunker
-    from langchain_huggingface import HuggingFaceEmbeddings
-
-    stops = {"sentence_split_regex": "(?<=[。！？])"} if lang == "zh" else {}  # its default finds no Chinese sentence
-    chunker = SemanticChunker(HuggingFaceEmbeddings(model_name=MINILM), **stops)
-    return lambda texts: map(chunker.split_text, texts)
-
-
-def texttiling(lang):
-    from nltk.tokenize import TextTilingTokenizer
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    tiler = TextTilingTokenizer(stopwords=ENGLISH_STOP_WORDS)
-    return lambda texts: map(tiler.tokenize, texts)
-
-
 OURS = {
     "segment": plugin_segment,
     "nlp.pipe": plugin_pipe,
@@ -75,7 +45,6 @@ OURS = {
     "spaCy tokenizer": lambda lang: plugin_pipe(lang, None),
     "transformer tier": lambda lang: plugin_segment(lang, os.environ["TOPICSEG_TRANSFORMER"]),
 }
-PEERS = {"WordLlama": wordllama, "chonkie": chonkie, "LangChain": langchain, "TextTiling": texttiling}
 
 
 def documents(folder, lang):

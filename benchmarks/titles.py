@@ -17,16 +17,17 @@ import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from spacy.lang.zh.stop_words import STOP_WORDS as CHINESE_STOP_WORDS
 
-from spacy_topicseg.corpora.record import Record, read_records
-from spacy_topicseg.results.titles import Label, describe
+from spacy_topicseg.characters import HAN
 from spacy_topicseg.text.chinese import jieba_tokenizer
+from spacy_topicseg.titles import Label, describe
+from spacy_topicseg.training.corpora.record import Record, read_records
 
 STOP_WORDS = ENGLISH_STOP_WORDS | CHINESE_STOP_WORDS
 TITLE_WORDS, KEYWORDS = 3, 10  # five keywords of this package are about ten words
 
 
 def words(text: str) -> list[str]:
-    runs = re.findall(r"[\u3400-\u9fff]+|[a-z]{2,}", text.lower())
+    runs = re.findall(f"[{HAN}]+|[a-z]{{2,}}", text.lower())
     return [word for run in runs for word in ([run] if run.isascii() else jieba_tokenizer().cut(run))]
 
 

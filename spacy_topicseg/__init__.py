@@ -4,36 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import segment
-    from .chunking import chunk
+    from .api import chunk, segment, view
+    from .chunks import Chunk
     from .document import Document
     from .errors import TopicsegError
     from .pipes.layout import make_doc
     from .readers.files import read, read_all
-    from .results.chunks import Chunk
-    from .results.topics import Topic
-    from .viewing import view
+    from .topics import Topic
 
 __all__ = ["Chunk", "Document", "Topic", "TopicsegError", "chunk", "make_doc", "read", "read_all", "segment", "view"]
 
-_HOMES = {
-    "Chunk": "results.chunks",
-    "Document": "document",
-    "Topic": "results.topics",
-    "TopicsegError": "errors",
-    "chunk": "chunking",
-    "make_doc": "pipes.layout",
-    "read": "readers.files",
-    "read_all": "readers.files",
-    "segment": "api",
-    "view": "viewing",
-}
+_HOMES = {"Chunk": "chunks", "Document": "document", "Topic": "topics", "TopicsegError": "errors"}
+_HOMES |= {"make_doc": "pipes.layout", "read": "readers.files", "read_all": "readers.files"}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    return getattr(import_module(f".{_HOMES.get(name, 'api')}", __name__), name)
 
 
 def __dir__() -> list[str]:

@@ -1,21 +1,17 @@
-"""Topics without a pipeline."""
+"""Topics, chunks and the viewer's page, without a pipeline."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
-import spacy
-from spacy.language import Language
-
-from . import factories  # noqa: F401  (registers them, also where the package is not installed)
+from .analysis import Analysis, Segmenter, bundled_segmenter
+from .chunks import Chunk, check_limits, cut_chunks, make_measure
 from .decoding.rule import check_settings
 from .document import Document
-from .errors import TopicsegError
-from .pipes.base import TopicPipe
-from .pipes.layout import make_doc
 from .readers.strings import as_document
-from .results.analysis import Analysis
-from .results.topics import Topic
-from .text.units import Units, split_units
+from .topics import Topic
+from .viewer.page import Page, make_page
 
 
 def segment(
@@ -30,41 +26,57 @@ def segment(
     return analyze(source, model).topics(granularity, n_topics)
 
 
+def chunk(
+    source: str | Document,
+    max_size: int,
+    *,
+    min_size: int = 0,
+    overlap: float = 0,
+    tokenizer: Any = None,
+    prefix_titles: bool = False,
+    granularity: float = 0.5,
+    model: str | Path | None = None,
+) -> list[Chunk]:
+    """Cut a text at its topics and subtopics, and at the likeliest further places that the limits need.
+
+    Args:
+        source: A text, or a document from `read`.
+        max_size: No chunk's `text` is larger, with its overlap, prefix and special tokens.
+        min_size: Smaller chunks are merged or rebalanced, where the maximum allows it.
+        overlap: The most that a chunk repeats of the text before it. Below 1, a share of `max_size`.
+        tokenizer: What sizes count; characters by default. A Hugging Face tokenizer, a tiktoken encoding,
+            a function from a string to a count, the path of a tokenizer.json, a name on the Hugging Face Hub,
+            or "tiktoken:NAME".
+        prefix_titles: Put "Topic > Subtopic" and a blank line in front of each chunk's text.
+        granularity: As in `segment`.
+        model: As in `segment`.
+    """
+    limits, measure = check_limits(max_size, min_size, overlap), make_measure(tokenizer)
+    return cut_chunks(analyze(source, model), limits, measure, granularity=granularity, prefix_titles=prefix_titles)
+
+
+def view(
+    source: str | Document,
+    *,
+    granularity: float = 0.5,
+    gold: Iterable[int] | None = None,
+    model: str | Path | None = None,
+) -> Page:
+    """An HTML page of the topics, with a slider that starts at `granularity`.
+
+    `gold` holds the character offsets where the true topics start. The page has `.html` and `.save(path)`.
+    """
+    return make_page(analyze(source, model), granularity, gold)
+
+
 def analyze(source: str | Document, model: str | Path | None = None) -> Analysis:
-    nlp, pipe = load_model(model)
-    return pipe.analyze([prepare(nlp, pipe, as_document(source))])[0]
-
-
-def prepare(nlp: Language, pipe: TopicPipe, document: Document) -> Units:
-    """A document's units. It is tokenized by spaCy only for a model that reads the Doc."""
-    if not pipe.model.attrs.get("reads_doc"):
-        return split_units(document)
-    nlp.max_length = max(nlp.max_length, len(document.text))
-    later = nlp.pipe_names[nlp.pipe_names.index(pipe.name) :]
-    return split_units(document, nlp(make_doc(nlp, document), disable=later))
+    return load_segmenter(model).analyze([as_document(source)])[0]
 
 
 @lru_cache(maxsize=4)
-def load_model(model: str | Path | None) -> tuple[Language, TopicPipe]:
-    """A pipeline and its last topic component."""
+def load_segmenter(model: str | Path | None) -> Segmenter:
     if model is None:
-        nlp = spacy.blank("xx")
-        nlp.add_pipe("topic_segmenter")
-        return nlp, topic_pipe(nlp)
-    try:
-        nlp = spacy.load(model)
-    except TopicsegError as error:
-        raise TopicsegError(f"{model}: {error}") from error
-    except (OSError, ValueError) as error:
-        cause = " ".join(str(error).split())
-        raise TopicsegError(
-            f"{model}: cannot be loaded as a saved pipeline or an installed package: {cause}"
-        ) from error
-    return nlp, topic_pipe(nlp)
+        return bundled_segmenter()
+    from .pipes.loading import load_pipeline
 
-
-def topic_pipe(nlp: Language) -> TopicPipe:
-    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, TopicPipe)]
-    if not pipes:
-        raise TopicsegError("the pipeline has no topic_segmenter or coherence_scorer")
-    return pipes[-1]
+    return load_pipeline(model)[0]

@@ -1,15 +1,17 @@
 """A text and its layout. Every offset counts characters of the text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
+
+from .characters import HAN
 
 Range = tuple[int, int]
 # A "line" starts a sentence but not a paragraph. An "item" is one entry of a list.
 BlockKind = Literal["paragraph", "line", "item", "heading", "code", "table"]
 
-_HAN = re.compile(r"[\u3400-\u9fff]+")
+_HAN = re.compile(f"[{HAN}]+")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _LANGUAGE_SAMPLE = 2000
 
@@ -81,3 +83,14 @@ def document_from_layout(text: str, layout: Mapping[str, Any], id: str = "") -> 
         times=tuple(Timing(*row) for row in layout.get("times", ())),
         pages=tuple(layout.get("pages", ())),
     )
+
+
+def merge_ranges(ranges: Iterable[Range]) -> tuple[Range, ...]:
+    """Sort ranges, drop the empty ones, and join those that touch."""
+    merged: list[Range] = []
+    for start, end in sorted(ranges):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        elif start < end:
+            merged.append((start, end))
+    return tuple(merged)

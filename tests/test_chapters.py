@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from spacy_topicseg import read, segment
+from spacy_topicseg.chapters import Chapter, make_chapters, to_ffmetadata, to_webvtt, to_youtube
 from spacy_topicseg.commands.app import app
-from spacy_topicseg.results.chapters import Chapter, make_chapters, to_ffmetadata, to_webvtt, to_youtube
 
 EXAMPLES = Path(__file__).parent.parent / "assets" / "examples"
 TALK = EXAMPLES / "talk.srt"

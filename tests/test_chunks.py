@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from spacy_topicseg import Document, TopicsegError, chunk, read, segment
 from spacy_topicseg.api import analyze
+from spacy_topicseg.chunks import Limits, cut_chunks
 from spacy_topicseg.document import Block, Timing
 from spacy_topicseg.readers.markdown import parse_markdown
-from spacy_topicseg.results.chunks import Limits, cut_chunks
 
 EXAMPLES = Path(__file__).parents[1] / "assets" / "examples"
 ENGLISH, CHINESE = ((EXAMPLES / name).read_text(encoding="utf-8") for name in ("en.txt", "zh.txt"))
@@ -217,7 +217,7 @@ def test_titles_in_front_are_counted_and_give_way_to_the_text():
 
 
 def test_titles_cost_nothing_until_used(monkeypatch):
-    monkeypatch.setattr("spacy_topicseg.results.titles.describe", lambda *_: 1 / 0)
+    monkeypatch.setattr("spacy_topicseg.topics.describe", lambda *_: 1 / 0)
     first = chunk(ENGLISH, 300)[0]
     with pytest.raises(ZeroDivisionError):
         _ = first.titles

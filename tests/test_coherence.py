@@ -14,15 +14,13 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 
 from spacy_topicseg import TopicsegError, read_all, segment
-from spacy_topicseg.corpora.record import Record, write_records
-from spacy_topicseg.features import pieces
-from spacy_topicseg.features.pair_inputs import content_words
-from spacy_topicseg.features.table import bundled_table
-from spacy_topicseg.models.coherence import gap_scores
-from spacy_topicseg.models.coherence_losses import pairwise_loss, pointwise_loss, ranking_accuracy
-from spacy_topicseg.models.wrapping import network_of
+from spacy_topicseg.models.coherence import pairs as pieces
+from spacy_topicseg.models.coherence.inputs import content_words
+from spacy_topicseg.models.coherence.losses import pairwise_loss, pointwise_loss, ranking_accuracy
+from spacy_topicseg.models.table import bundled_table
 from spacy_topicseg.readers.plain import parse_plain
 from spacy_topicseg.text.units import split_units
+from spacy_topicseg.training.corpora.record import Record, write_records
 
 ROOT = Path(__file__).parent.parent
 PUBLISHED = {"model": {"@architectures": "spacy_topicseg.CoherenceCnn.v1"}, "alpha": 0.7, "neighbours": None}
@@ -166,7 +164,7 @@ def test_a_gap_has_one_score_in_any_window(nlp, english):
     before, after = english.split("\n\n")[:2]
     assert nlp(f"{before}\n\n{after}")._.coherence[0][1] == pytest.approx(pipe.coherence(before, after), abs=1e-4)
     units = units_of("\n\n".join([english.strip()] * 30))
-    whole, part = gap_scores(pipe.model, [units, units.window(400, 700)])
+    whole, part = map(pipe.model.gap_scores, [units, units.window(400, 700)])
     assert np.array_equal(whole[1:] != 0, units.opens_paragraph[1:])
     assert part[16:-16] == pytest.approx(whole[416:684], abs=1e-2)
 
@@ -236,8 +234,8 @@ def test_a_glove_file_is_saved_with_the_pipeline(corpus, tmp_path, english, tune
     file.unlink()
     loaded = spacy.load(tmp_path / "out/model-last")
     model = loaded.get_pipe("coherence_scorer").model
-    assert set(model.attrs["table"].table.words) == {"", "water", "coffee", "moon", "运河"}
-    changes = network_of(model).changes
+    assert set(model.table.words) == {"", "water", "coffee", "moon", "运河"}
+    changes = model.network.changes
     assert bool(changes.any()) if tuned else changes is None
     assert [topic.start for topic in segment(english, n_topics=3, model=tmp_path / "out/model-last")] == starts(
         cut(loaded, english, 3)
@@ -251,7 +249,7 @@ def test_a_pipelines_own_vectors(corpus, tmp_path):
     source.to_disk(tmp_path / "source")
     overrides = {"paths.word_vectors": "pipeline", "paths.vectors": str(tmp_path / "source"), "nlp.lang": "en"}
     pipe = trained("coherence.cfg", corpus, tmp_path / "out", **overrides).get_pipe("coherence_scorer")
-    table = pipe.model.attrs["table"].table
+    table = pipe.model.table
     water, rain, chess = (table.vectors(table.words.index(word)) for word in ("water", "rain", "chess"))
     assert water @ rain > 0 > water @ chess
 

@@ -2,15 +2,19 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from subprocess import PIPE
+from types import SimpleNamespace
 
 import pytest
 
+from spacy_topicseg.commands import pool
 from spacy_topicseg.commands.pool import map_in_order
 from spacy_topicseg.errors import TopicsegError
 
@@ -57,17 +61,51 @@ def test_a_full_disk_gets_one_line():
     )
 
 
-@pytest.mark.parametrize(("stop", "jobs"), [(signal.SIGINT, "2"), (signal.SIGTERM, "1")])
+@pytest.mark.parametrize(
+    ("stop", "jobs"), [(signal.SIGINT, "2"), (signal.SIGTERM, "1"), (signal.SIGHUP, "2"), (signal.SIGQUIT, "1")]
+)
 def test_an_interruption_keeps_the_earlier_result(tmp_path, stop, jobs):
     (output := tmp_path / "out").write_text("earlier")
     args = [*COMMAND, "segment", "--jobs", jobs, "-o", output, "missing.txt", *[ZH] * 5000]
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits an ignored Ctrl-C
+    heed = partial(signal.signal, stop, signal.SIG_DFL)  # a background job inherits an ignored Ctrl-C
     with subprocess.Popen(args, stderr=PIPE, start_new_session=True, preexec_fn=heed) as process:
         assert b"missing.txt" in process.stderr.readline()  # so the work has begun
         os.killpg(process.pid, stop)  # as a terminal does
         message = process.stderr.read()  # ends only when the workers have ended too
     assert (process.returncode, messages(message)) == (130, ["topicseg: interrupted"])
     assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(output, "earlier")]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("segment - -o a.srt < a.srt", "a.srt: this is also an input"),
+        ("chapters - -o a.srt < a.srt", "a.srt: this is also an input"),
+        ("chunk --max-size 99 a.srt >> a.srt", "standard output: this is also an input"),
+        ("segment - <&-", "standard input is closed"),
+        ("segment a.srt >&-", "standard output is closed"),
+    ],
+)
+def test_a_redirection_that_cannot_work_gets_one_line(tmp_path, line, cause):
+    original = ZH.with_name("talk.srt").read_bytes()
+    (tmp_path / "a.srt").write_bytes(original)
+    result = subprocess.run(f"{shlex.join(COMMAND)} {line}", shell=True, cwd=tmp_path, stderr=PIPE)
+    [message] = messages(result.stderr)
+    assert (result.returncode, cause in message) == (1, True)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [original]
+
+
+def test_closed_streams_do_not_matter_to_a_command_that_writes_a_file(tmp_path):
+    line = shlex.join([*COMMAND, "segment", "--json", "missing.txt", str(ZH), "-o", "out"])
+    assert subprocess.run(f"{line} <&- >&- 2>&-", shell=True, cwd=tmp_path).returncode == 1
+    assert json.loads((tmp_path / "out").read_bytes())["lang"] == "zh"
+
+
+def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
+    asked = []
+    monkeypatch.setattr(pool, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(pool, "ProcessPoolExecutor", lambda jobs, *_: asked.append(jobs) or ThreadPoolExecutor(1))
+    assert (list(map_in_order(str, [1], 128)), asked) == (["1"], [61])
 
 
 def test_workers_keep_order_and_read_only_a_little_ahead():

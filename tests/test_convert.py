@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from spacy_topicseg.commands.convert import convert
-from spacy_topicseg.corpora.labelled import read_labelled
-from spacy_topicseg.corpora.labelling import record_from_headings
-from spacy_topicseg.corpora.record import read_records, write_records
 from spacy_topicseg.errors import TopicsegError
 from spacy_topicseg.readers.markdown import parse_markdown
+from spacy_topicseg.training.corpora.labelled import read_labelled
+from spacy_topicseg.training.corpora.labelling import record_from_headings
+from spacy_topicseg.training.corpora.record import read_records, write_records
 
 GUIDE = """---
 author: nobody
@@ -199,7 +199,7 @@ def test_line_ends_and_encodings_do_not_change_a_record(tmp_path, name, text, le
     ("line", "cause"),
     [
         ('{"text": ', "bad JSON"),
-        ("[" * 100_000, "bad JSON"),
+        ("[" * 100_000, "the JSON is nested too deeply"),
         ("3", "expected a JSON object"),
         ('{"body": "a"}', "its fields are ['body']"),
         ('{"text": "abc", "boundaries": [9]}', "boundary 9 is outside"),

@@ -9,12 +9,11 @@ from typer.testing import CliRunner
 
 from spacy_topicseg import TopicsegError
 from spacy_topicseg.commands.mine_cues import mine_cues
-from spacy_topicseg.corpora.labelling import Passage, record_from_passages
-from spacy_topicseg.corpora.record import write_records
-from spacy_topicseg.cues import apriori
-from spacy_topicseg.cues.file import Cue, format_cues, parse_cues, read_cues
-from spacy_topicseg.cues.matching import CueMatcher
-from spacy_topicseg.cues.mining import mine
+from spacy_topicseg.models.published.cues import apriori, mining
+from spacy_topicseg.models.published.cues.file import Cue, format_cues, parse_cues, read_cues
+from spacy_topicseg.models.published.cues.matching import CueMatcher
+from spacy_topicseg.training.corpora.labelling import Passage, record_from_passages
+from spacy_topicseg.training.corpora.record import write_records
 
 HEADER = "# spacy-topicseg cues, format 1\n"
 
@@ -32,6 +31,10 @@ def brute_force(documents, minsup, maxlen):
     for words in documents:
         counts.update({each for length in range(1, maxlen + 1) for each in combinations(words, length)})
     return {phrases: count for phrases, count in counts.items() if count >= minsup}
+
+
+def mine(records, *settings):
+    return mining.mine([(each.document, [mark.start for mark in each.boundaries]) for each in records], *settings)
 
 
 paragraphs = st.tuples(st.sampled_from("abcd"), st.sampled_from("abc"))

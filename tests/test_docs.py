@@ -33,3 +33,17 @@ def test_links_lead_to_files(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_first_example_shows_each_subject_of_its_text(english):
+    subjects = english.split("\n\n")[::2]  # two paragraphs each
+    _, _, output = EXAMPLE.search(PAGES[0].read_text("utf-8")).groups()
+    assert len(output.splitlines()) == len(subjects) == 4
+    assert all(subject[:20] in line for subject, line in zip(subjects, output.splitlines(), strict=True))
+
+
+def test_every_script_that_the_manual_or_the_project_names_is_there():
+    text = "".join(page.read_text("utf-8") for page in [*PAGES, ROOT / "project.yml", *ROOT.glob("configs/*.cfg")])
+    named = re.findall(r"\b(?:benchmarks|scripts|configs|docs|tests)/[\w/-]+\.(?:py|cfg|txt|md)", text)
+    assert len(named) > 10
+    assert [name for name in named if not (ROOT / name).exists()] == []

@@ -1,35 +1,68 @@
-"""Imports run one way."""
+"""Imports run one way, and only the pipes know a Doc."""
 
 import ast
 from importlib.util import resolve_name
 
+import pytest
+
 from .conftest import ROOT
 
-# A module may import from the lines above its own, and from what stands before it on its line.
+# A module may import only from what stands before it here.
 LAYERS = """
-errors files weights document
-readers
-text
-metrics decoding corpora
-features cues
-networks
-models
-results
-pipes factories
-api chunking viewing
-training integrations
-commands __main__ __init__
+errors files characters document
+readers text models decoding
+titles topics analysis chunks chapters viewer
+training pipes api __init__
+integrations commands __main__
 """.split()  # noqa: SIM905
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): path.read_text("utf-8")
+    for path in (ROOT / "spacy_topicseg").rglob("*.py")
+}
+
+
+def imports(module, source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
+            yield from (f"{base}.{each.name}" for each in node.names)
+
+
+def upward(module, source):
+    def rank(name):
+        layer = [*name.split("."), "__init__"][1]
+        return LAYERS.index(layer if layer in LAYERS else "__init__")
+
+    own = (name for name in imports(module, source) if name.split(".")[0] == "spacy_topicseg")
+    return [name for name in own if rank(name) > rank(module)]
 
 
 def test_no_module_imports_from_a_later_layer():
-    upward = []
-    for path in (ROOT / "spacy_topicseg").rglob("*.py"):
-        parts = path.relative_to(ROOT).with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                module = resolve_name("." * node.level + (node.module or ""), ".".join(parts[:-1]))
-                package, layer, *_ = f"{module}.{node.names[0].name}".split(".")
-                if package == "spacy_topicseg" and LAYERS.index(layer) > LAYERS.index(parts[1]):
-                    upward.append(f"{'/'.join(parts)} imports {layer}")
-    assert upward == []
+    assert {module.split(".")[1] for module in SOURCES} == set(LAYERS)
+    assert {module: found for module, source in SOURCES.items() if (found := upward(module, source))} == {}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import spacy_topicseg",
+        "import os, spacy_topicseg.pipes.base as base",
+        "from spacy_topicseg import segment",
+        "from .. import errors, api",
+        "def later():\n    from ..models.table import WordTable",
+    ],
+)
+def test_each_form_of_import_is_seen(line):
+    assert len(upward("spacy_topicseg.text.units", line)) == 1
+
+
+def test_only_the_pipes_know_a_doc():
+    knowing = {
+        module
+        for module, source in SOURCES.items()
+        if any(name.startswith(("spacy.tokens", "spacy.training")) for name in imports(module, source))
+    }
+    # spacy-transformers takes its texts as Docs.
+    assert {each for each in knowing if ".pipes." not in each} == {"spacy_topicseg.models.transformer.model"}

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.training import Example
 
-from spacy_topicseg.metrics import Tally
+from spacy_topicseg.training.metrics import Tally
 
 
 def masses(starts, length):

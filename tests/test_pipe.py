@@ -7,7 +7,6 @@ from importlib.metadata import distribution
 
 import pytest
 import spacy
-import srsly
 from spacy.tokens import Doc, DocBin
 
 from spacy_topicseg import TopicsegError, make_doc, read, segment
@@ -119,20 +118,6 @@ def test_saving_changes_nothing(pipelines, english, tmp_path):
     assert len(overridden(english).spans["topics"]) == 7
 
 
-def test_a_damaged_or_newer_model_says_so(tmp_path):
-    build().to_disk(tmp_path)
-    model, cfg = tmp_path / "topic_segmenter/model", tmp_path / "topic_segmenter/cfg"
-    data = model.read_bytes()
-    for damaged in data[: len(data) // 2], data[:-5000] + bytes(10) + data[-4990:], b"":
-        model.write_bytes(damaged)
-        with pytest.raises(TopicsegError, match="damaged"):
-            spacy.load(tmp_path)
-    model.write_bytes(data)
-    srsly.write_json(cfg, {**srsly.read_json(cfg), "format": 99})
-    with pytest.raises(TopicsegError, match="newer format 99"):
-        spacy.load(tmp_path)
-
-
 def test_another_architecture_does_not_fall_back_to_the_bundled_weights(english):
     nlp = build(model={"@architectures": "spacy_topicseg.CnnBlstm.v1", "lstm_width": 8})
     with pytest.raises(TopicsegError, match="train it first"):
@@ -152,7 +137,7 @@ def test_threads_give_the_same_topics(english, chinese):
 
 
 NEW_PROCESS = """
-import multiprocessing, socket, sys
+import multiprocessing, os, socket, sys
 import spacy, torch
 
 def refuse(*arguments):
@@ -164,7 +149,8 @@ def summary(doc):
 if __name__ == "__main__":
     socket.socket.connect = socket.getaddrinfo = refuse
     spacy.blank("en")
-    assert {name for name in sys.modules if name.startswith("spacy_topicseg.")} == {"spacy_topicseg.factories"}
+    imported = {name for name in sys.modules if name.startswith("spacy_topicseg.")}
+    assert imported == {"spacy_topicseg.pipes", "spacy_topicseg.pipes.factories"}
     nlp = spacy.load(sys.argv[1])
     texts = [open(sys.argv[2], encoding="utf-8").read()[start:] for start in range(0, 1200, 200)]
     expected = [summary(nlp(text)) for text in texts]
@@ -173,6 +159,10 @@ if __name__ == "__main__":
     for method in {"fork", "spawn"} & set(multiprocessing.get_all_start_methods()):
         multiprocessing.set_start_method(method, force=True)
         assert [summary(doc) for doc in nlp.pipe(texts, n_process=2, batch_size=2)] == expected
+    if hasattr(os, "fork"):  # another program's children keep their threads
+        if not (child := os.fork()):
+            os._exit(torch.get_num_threads())
+        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 2
 """
 
 

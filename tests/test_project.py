@@ -2,15 +2,21 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 
 import pytest
 import srsly
 
+from scripts.bundle import bundle
+from spacy_topicseg.commands import project as runner
 from spacy_topicseg.decoding.rule import Rule
+from spacy_topicseg.models.weights import read_bundled
 
 from .conftest import ROOT
 
@@ -32,7 +38,7 @@ def project(tmp_path_factory):
     shutil.copy(ROOT / "project.yml", folder)
     for name in "configs", "assets/sample":
         shutil.copytree(ROOT / name, folder / name)
-    run("-m", "spacy", "project", "run", "all", folder, "--vars.steps", "3")
+    run("-m", "spacy", "project", "run", "all", folder, "--vars.steps", "3", "--vars.version", "1.10")
     return folder
 
 
@@ -54,7 +60,46 @@ def test_the_rule_is_tuned_and_stored(project):
 
 def test_the_wheel_declares_the_plugin_installs_and_loads(project, tmp_path):
     [wheel] = project.glob("packages/*/dist/*.whl")
-    metadata = zipfile.ZipFile(wheel).read("xx_topics-0.1.0.dist-info/METADATA").decode()
-    assert "Requires-Dist: spacy-topicseg" in metadata.replace("spacy_topicseg", "spacy-topicseg")
+    metadata = zipfile.ZipFile(wheel).read("xx_topics-1.10.dist-info/METADATA").decode()
+    assert re.findall(r"Requires-Dist: spacy.topicseg(.*)", metadata) == [f">={version('spacy-topicseg')}"]
     run("-m", "pip", "install", "--no-deps", "--no-index", "--target", tmp_path, wheel)
     run("-c", LOAD, ROOT / "assets/examples/en.txt", cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(tmp_path)})
+
+
+def project_lines():
+    commands = srsly.read_yaml(ROOT / "project.yml")["commands"]
+    return [
+        re.sub(r"\$\{vars.(data|public|transformer)}", "my files", line) for each in commands for line in each["script"]
+    ]
+
+
+def arguments_run(words, monkeypatch):
+    """What the module of a line gets."""
+    if words[2] != runner.__name__:
+        return words[2:]
+    monkeypatch.setattr(sys, "argv", words[2:])
+    monkeypatch.setattr(runner.runpy, "run_module", lambda *_, **__: None)
+    runner.main()
+    return sys.argv
+
+
+def test_every_line_means_the_same_under_the_rules_of_windows(monkeypatch):
+    assert any('"my files"' in line for line in project_lines())
+    for line in project_lines():
+        posix, windows = (arguments_run(shlex.split(line, posix=each), monkeypatch) for each in (True, False))
+        assert windows == posix
+
+
+@pytest.mark.parametrize(("cuda", "expected"), [(True, "0"), (False, "-1")])
+def test_the_transformer_takes_only_a_cuda_gpu_unasked(monkeypatch, cuda, expected):
+    for name, value in ("has_cupy_gpu", cuda), ("has_torch_mps_gpu", True), ("has_gpu", True):
+        monkeypatch.setattr(f"thinc.compat.{name}", value)
+    [line] = [each for each in project_lines() if "configs/transformer.cfg" in each]
+    arguments = arguments_run(shlex.split(line), monkeypatch)
+    assert arguments[arguments.index("--gpu-id") + 1] == expected
+
+
+def test_bundling_the_bundled_pipeline_gives_the_bundled_file(pipelines, tmp_path):
+    pipelines["en"].to_disk(tmp_path)
+    bundle(tmp_path, tmp_path)
+    assert (tmp_path / "topic_segmenter.safetensors").read_bytes() == read_bundled("topic_segmenter")

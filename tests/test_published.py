@@ -14,15 +14,14 @@ from spacy.training.loop import train
 
 from spacy_topicseg import Document, TopicsegError, make_doc, read, segment
 from spacy_topicseg.api import analyze
-from spacy_topicseg.corpora.labelling import Passage, record_from_passages
-from spacy_topicseg.corpora.record import write_records
-from spacy_topicseg.features.paragraphs import Paragraphs
-from spacy_topicseg.models.published import GROUPS
-from spacy_topicseg.models.wrapping import network_of
-from spacy_topicseg.networks.published import ParagraphCnn
-from spacy_topicseg.pipes.layout import units_of
+from spacy_topicseg.models.published.inputs import Paragraphs
+from spacy_topicseg.models.published.model import GROUPS
+from spacy_topicseg.models.published.network import ParagraphCnn
+from spacy_topicseg.pipes.layout import document_of
 from spacy_topicseg.text.units import split_units
-from spacy_topicseg.training.adadelta import adadelta
+from spacy_topicseg.training.corpora.labelling import Passage, record_from_passages
+from spacy_topicseg.training.corpora.record import write_records
+from spacy_topicseg.training.optimizers import adadelta
 
 CONFIG = Path(__file__).parents[1] / "configs" / "published.cfg"
 CUES = "# spacy-topicseg cues, format 1\nprefix 9 0.9 首先 > 其次\n"
@@ -51,13 +50,15 @@ def pipeline(cues, before=(), **settings):
         "topic_segmenter", config={"model": {"@architectures": "spacy_topicseg.Published.v1", **settings}}
     )
     torch.manual_seed(0)
-    pipe.initialize(lambda: [Example(nlp.make_doc(TEXT), nlp.make_doc(TEXT))] * 2, from_scratch=True, cues=cues)
+    reference = nlp.make_doc(TEXT)
+    reference.spans["topics"] = [reference[:]]
+    pipe.initialize(lambda: [Example(nlp.make_doc(TEXT), reference)] * 2, from_scratch=True, cues=cues)
     return nlp
 
 
 def logits(nlp, source):
     doc = nlp(make_doc(nlp, source), disable=["topic_segmenter"])
-    return nlp.get_pipe("topic_segmenter").logits([units_of(doc)])[0]
+    return nlp.get_pipe("topic_segmenter").predict([doc])[0].prediction.logits
 
 
 def styled_record(rng):
@@ -99,15 +100,13 @@ def test_words_and_cues_are_saved(cues):
 
 @pytest.mark.parametrize("group", GROUPS)
 def test_each_group_works_alone_and_can_be_switched_off(cues, group):
-    plain = units_of(spacy.blank("xx")(TEXT)).document
+    plain = document_of(spacy.blank("xx")(TEXT))
     changes = {"links": replace(plain, links=((3, 5),)), "emphasis": replace(plain, bold=((3, 5),))}
     changed = changes.get(group, "我们看书。然后洗干净。\n\n其次，把鱼放进锅里。")
     alone = pipeline(cues, without=[each for each in GROUPS if each != group])
     assert not np.allclose(logits(alone, plain)[0], logits(alone, changed)[0])
     others = pipeline(cues, without=[group])
-    sizes = [
-        sum(map(torch.numel, network_of(nlp.pipeline[0][1].model).parameters())) for nlp in (others, pipeline(cues))
-    ]
+    sizes = [sum(map(torch.numel, nlp.pipeline[0][1].model.network.parameters())) for nlp in (others, pipeline(cues))]
     assert sizes[0] < sizes[1]
     if group in changes:
         assert np.array_equal(logits(others, plain), logits(others, changed))
@@ -136,8 +135,8 @@ def test_batches_and_odd_texts(cues, bidirectional):
     texts = [TEXT, "", " \n", "Word", "!\n\n?", "Half \ud800 a pair.\n\nAnd \0 more.", "One. Two. Three."]
     units = [split_units(Document(text)) for text in texts]
     pipe = nlp.get_pipe("topic_segmenter")
-    for each, together in zip(units, pipe.logits(units), strict=True):
-        assert np.allclose(pipe.logits([each])[0], together, atol=1e-5)
+    for each, together in zip(units, pipe.model.predictions(units), strict=True):
+        assert np.allclose(pipe.model.predictions([each])[0].logits, together.logits, atol=1e-5)
     later = [logits(nlp, TEXT + ending)[0] for ending in ("", "好。")]
     assert np.array_equal(*later) != bidirectional
 

@@ -110,3 +110,13 @@ def test_the_command_turns_parquet_into_json_lines(tmp_path):
 def test_a_users_column_is_not_overwritten(ray):
     with pytest.raises(TopicsegError, match="already a column named 'error'"), ray_session(None, 1):
         segment_dataset(ray.data.from_items([{"text": "One.", "error": 0.5}])).take_all()
+
+
+@pytest.mark.parametrize("name", ["ray_constants.ENABLE_RAY_CLUSTER", "node.Node.start_api_server"])
+def test_a_ray_that_cannot_be_kept_to_this_machine_is_not_started(ray, monkeypatch, name):
+    monkeypatch.delattr(f"ray._private.{name}")
+    monkeypatch.setattr(ray, "is_initialized", lambda: False)
+    monkeypatch.setattr(ray, "shutdown", lambda: None)
+    monkeypatch.setattr(ray, "init", lambda *_, **__: pytest.fail("Ray was started"))
+    with pytest.raises(TopicsegError, match=f"lacks ray._private.{name}"), ray_session(None, 1):
+        pass

@@ -1,5 +1,6 @@
 """Whatever a file holds, reading it gives a sound document or a one-line error."""
 
+import re
 from itertools import pairwise
 
 import pytest
@@ -11,122 +12,26 @@ from spacy_topicseg.readers.markdown import parse_markdown
 from spacy_topicseg.readers.pdf_layout import join_lines
 from spacy_topicseg.readers.pdf_lines import Line
 
-COMMON = [
-    "\n",
-    "\n\n",
-    "\r\n",
-    "\r",
-    " ",
-    "    ",
-    "\t",
-    "word",
-    "蜜蜂。",
-    "1",
-    "\ufeff",
-    "\xa0",
-    "\u3000",
-    "\f",
-    "\0",
-    "é",
-]
+COMMON = "\n¦\n\n¦\r\n¦\r¦ ¦    ¦\t¦word¦蜜蜂。¦1¦\ufeff¦\xa0¦\u3000¦\f¦\0¦é"
 PIECES = {
-    "md": [
-        "# ",
-        "## ",
-        "> ",
-        "- ",
-        "1. ",
-        "```",
-        "~~~",
-        "`",
-        "*",
-        "**",
-        "_",
-        "[",
-        "](u)",
-        "]",
-        "![",
-        "[a]: u",
-        "<p>",
-        "</p>",
-        "<!--",
-        "-->",
-        "---",
-        "===",
-        "a: b",
-        "\\",
-        "<h2>",
-        "</h2>",
-        "|",
-        "|-|-|",
-    ],
-    "html": [
-        "<p>",
-        "</p>",
-        "<h1>",
-        "</h1>",
-        "<h2>",
-        "<div>",
-        "</div>",
-        "<b>",
-        "<a href=u>",
-        "</a>",
-        "<br>",
-        "<pre>",
-        "</pre>",
-        "<li>",
-        "<table>",
-        "<tr>",
-        "<td>",
-        "<nav>",
-        "<title>",
-        "</title>",
-        "<body>",
-        "<article>",
-        "<sup>",
-        "<o:p>",
-        '<x a"=>',
-        "&#1;",
-        "&#xd800;",
-        "<!--",
-        "<frameset>",
-        "<i hidden>",
-    ],
-    "vtt": [
-        "\n00:01.000 --> 00:02.000\n",
-        "\n0:00:03,5 --> 0:00:01,0\n",
-        "-->",
-        ">>",
-        "- ",
-        "<v A>",
-        "<c>",
-        "<",
-        "NOTE ",
-        "ANN: ",
-        "&gt;",
-        "&#0;",
-    ],
-    "jsonl": [
-        '{"text": "a"}',
-        "{",
-        "}",
-        "[",
-        "]",
-        '"text":',
-        '"id":',
-        '"\\ud800"',
-        ",",
-        "null",
-        "1e999",
-        '"segments":',
-        '{"start":0.5,"end":1,"text":"a"}',
-    ],
+    "md": "# ¦## ¦> ¦- ¦1. ¦```¦~~~¦`¦*¦**¦_¦[¦](u)¦]¦![¦[a]: u¦<p>¦</p>¦<!--¦-->¦---¦===¦a: b¦\\¦<h2>¦</h2>¦|¦|-|-|",
+    "html": "<p>¦</p>¦<h1>¦</h1>¦<h2>¦<div>¦</div>¦<b>¦<a href=u>¦</a>¦<br>¦<pre>¦</pre>¦<li>¦<table>¦<tr>¦<td>¦<nav>¦"
+    '<title>¦</title>¦<body>¦<article>¦<sup>¦<o:p>¦<x a"=>¦&#1;¦&#xd800;¦<!--¦<frameset>¦<i hidden>',
+    "vtt": "\n00:01.000 --> 00:02.000\n¦\n0:00:03,5 --> 0:00:01,0\n¦-->¦>>¦- ¦<v A>¦<c>¦<¦NOTE ¦ANN: ¦&gt;¦&#0;",
+    "jsonl": '{"text": "a"}¦{¦}¦[¦]¦"text":¦"id":¦"\\ud800"¦,¦null¦1e999¦"segments":¦{"start":0.5,"end":1,"text":"a"}',
+}
+# A sound start of each format. Whatever follows, its words must be read.
+STARTS = {
+    "md": "Honey keeps.\n\n",
+    "html": "<html><body><p>Honey keeps.</p>",
+    "vtt": "WEBVTT\n\n00:00.000 --> 00:01.000\nHoney keeps.\n\n",
+    "jsonl": '{"text": "Honey keeps."}\n',
 }
 fuzz = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
 
 def soup(suffix):
-    return st.lists(st.sampled_from(COMMON + PIECES[suffix]), max_size=40).map("".join)
+    return st.lists(st.sampled_from(f"{COMMON}¦{PIECES[suffix]}".split("¦")), max_size=40).map("".join)
 
 
 def check(document):
@@ -139,12 +44,15 @@ def check(document):
     assert all(timing.start_time <= timing.end_time for timing in document.times)
 
 
-def check_file(path, data):
+def check_file(path, data, **options):
     path.write_bytes(data)
     errors = []
-    for document in read_all(path, on_error=errors.append):
+    documents = list(read_all(path, on_error=errors.append, **options))
+    for document in documents:
         check(document)
     assert all(path.name in str(error) and "\n" not in str(error) for error in errors)
+    assert documents or errors or not re.search(rb"\w", data)  # never nothing, without a word
+    return documents
 
 
 @pytest.fixture(scope="module")
@@ -157,6 +65,14 @@ def folder(tmp_path_factory):
 @given(data=st.data())
 def test_any_mix_of_a_formats_pieces(folder, suffix, data):
     check_file(folder / f"a.{suffix}", data.draw(soup(suffix)).encode())
+
+
+@pytest.mark.parametrize("suffix", PIECES)
+@fuzz
+@given(data=st.data())
+def test_a_sound_start_is_read_whatever_follows(folder, suffix, data):
+    text = STARTS[suffix] + data.draw(soup(suffix)).replace("\0", "")  # NUL makes it a binary file
+    assert "Honey keeps." in check_file(folder / f"a.{suffix}", text.encode(), whole_page=True)[0].text
 
 
 @fuzz

@@ -1,17 +1,21 @@
+import gzip
 from itertools import islice, pairwise
 from random import Random
 
 import numpy as np
 import pytest
 import spacy
+from spacy.cli.debug_data import debug_data
+from spacy.tokens import Doc
 from spacy.training import Example
+from thinc.api import Adam
 from typer.testing import CliRunner
 
 from spacy_topicseg import TopicsegError, segment
 from spacy_topicseg.commands.app import app
-from spacy_topicseg.corpora.augment.variation import vary
-from spacy_topicseg.corpora.record import Record, read_records, write_records
 from spacy_topicseg.readers.plain import parse_plain
+from spacy_topicseg.training.augment.variation import vary
+from spacy_topicseg.training.corpora.record import Record, read_records, write_records
 
 from .conftest import ROOT
 
@@ -74,10 +78,99 @@ def test_boundaries_of_unknown_depth_do_not_teach_the_top_level(english):
     assert np.count_nonzero(gradient[:, 1] < 0) == 2
 
 
-def test_a_doc_without_gold_is_an_error(english):
+def test_an_example_without_gold_is_passed_over(english):
+    losses = []
+    for with_unlabelled in False, True:
+        nlp, example = trained(TINY, english, 0)
+        unlabelled = Example.from_dict(nlp.make_doc(english[200:]), {})
+        losses.append(nlp.update([unlabelled, example][not with_unlabelled :])["topic_segmenter"])
+    assert losses[0] == losses[1] > 0
     nlp, _ = trained(TINY, english, 0)
-    with pytest.raises(TopicsegError, match="no gold topics"):
-        nlp.update([Example.from_dict(nlp.make_doc(english), {})])
+    before = nlp.get_pipe("topic_segmenter").to_bytes()
+    assert nlp.update([unlabelled]) == {"topic_segmenter": 0}
+    assert nlp.get_pipe("topic_segmenter").to_bytes() == before
+    with pytest.warns(UserWarning, match="no gold topics"):
+        nlp.initialize(lambda: [unlabelled])
+
+
+def test_a_reference_with_other_tokens_and_spacing_teaches_the_same(english):
+    nlp, example = trained(TINY, english, 0)
+    topics = [span.text.upper().split() for span in example.reference.spans["topics"]]
+    reference = Doc(nlp.vocab, [part for words in topics for word in words for part in (word, " " * 9)])
+    edges = np.cumsum([0, *(2 * len(words) for words in topics)]).tolist()
+    reference.spans["topics"] = [reference[a:b] for a, b in pairwise(edges)]
+    other = Example(nlp.make_doc(english), reference)
+    assert nlp.update([other], sgd=False) == nlp.update([example], sgd=False)
+    other.predicted.spans["topics"] = [other.predicted[span.start : span.end] for span in example.y.spans["topics"]]
+    assert nlp.get_pipe("topic_segmenter").score([other])["topics_f1"] == 1
+    with pytest.raises(TopicsegError, match="texts differ"):
+        nlp.update([Example(nlp.make_doc("Other words. " + english), reference)])
+
+
+def test_averaged_weights_are_used_and_then_put_back(english):
+    nlp, example = trained(TINY, english, 0)
+    optimizer = Adam(0.01, use_averages=True)
+    for _ in range(8):
+        nlp.update([example], sgd=optimizer)
+
+    def logits(nlp):
+        return nlp.get_pipe("topic_segmenter").predict([example.predicted])[0].prediction.logits
+
+    last = logits(nlp)
+    with nlp.use_params(optimizer.averages):
+        averaged, saved = logits(nlp), nlp.to_bytes()
+    assert np.abs(averaged - last).max() > 0.01
+    assert np.array_equal(logits(nlp), last)
+    assert np.array_equal(logits(nlp.from_bytes(saved)), averaged)
+
+
+def test_a_network_obeys_train_and_eval():
+    network = spacy.blank("en").add_pipe("topic_segmenter").model.network
+    assert [network.training, network.train().training, network.train(False).training] == [False, True, False]
+
+
+@pytest.mark.parametrize(("factory", "model"), [("topic_segmenter", "CoherenceCnn"), ("coherence_scorer", "CnnBlstm")])
+def test_a_model_of_the_other_component_is_refused(factory, model):
+    with pytest.raises(TopicsegError, match=f"the model of {factory} must be"):
+        spacy.blank("en").add_pipe(factory, config={"model": {"@architectures": f"spacy_topicseg.{model}.v1"}})
+
+
+@pytest.mark.parametrize("config", ["segmenter", "coherence", "coherence_published"])
+def test_debug_data_ends(corpus, config, capsys):
+    paths = {"paths.train": str(corpus / "train.jsonl"), "paths.dev": str(corpus / "dev.jsonl")}
+    debug_data(ROOT / f"configs/{config}.cfg", config_overrides=paths, silent=False)
+    assert "Summary" in capsys.readouterr().out
+
+
+def test_epochs_of_the_mixed_reader_go_on_where_the_endless_one_does(corpus, monkeypatch):
+    monkeypatch.setattr("spacy_topicseg.pipes.corpus._EPOCH", 20)
+    endless, finite = (
+        spacy.registry.readers.get(f"spacy_topicseg.MixedCorpus.{version}")(str(corpus / "train.jsonl"))
+        for version in ("v1", "v2")
+    )
+    nlp = spacy.blank("xx")
+    next(finite(nlp))
+    assert [each.text for each in (*finite(nlp), *finite(nlp))] == [each.text for each in islice(endless(nlp), 40)]
+
+
+def test_a_readers_examples_teach_what_their_spans_say(corpus):
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("topic_segmenter")
+    examples = list(islice(spacy.registry.readers.get("spacy_topicseg.Corpus.v1")(str(corpus / "train.jsonl"))(nlp), 4))
+    losses = []
+    for batch in examples, [each.copy() for each in examples]:
+        spacy.util.fix_random_seed(0)
+        losses.append(nlp.update(batch, sgd=False)["topic_segmenter"])
+    assert losses[0] == losses[1] > 0
+
+
+def test_gzip_changes_nothing_for_any_command(corpus, tmp_path):
+    packed = tmp_path / "train.jsonl.gz"
+    packed.write_bytes(gzip.compress((corpus / "train.jsonl").read_bytes()))
+    assert list(read_records(tmp_path)) == list(read_records(corpus / "train.jsonl"))
+    for command in ["evaluate"], ["segment", "--json"]:
+        plain, same = (CliRunner().invoke(app, [*command, str(each)]) for each in (corpus / "train.jsonl", packed))
+        assert (same.exit_code, same.stdout) == (0, plain.stdout)
 
 
 @pytest.mark.parametrize("reader", ["Corpus", "MixedCorpus"])

@@ -9,18 +9,10 @@ from typer.testing import CliRunner
 from spacy_topicseg import Document, TopicsegError, read, segment, view
 from spacy_topicseg.commands.app import app
 
+from .browser import open_tab
+
 EXAMPLES = Path(__file__).parent.parent / "assets" / "examples"
 EN, ZH = ((EXAMPLES / name).read_text(encoding="utf-8") for name in ("en.txt", "zh.txt"))
-# Playwright adds --headless, --no-sandbox and a new profile.
-OFFLINE = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
-]
 SECTIONS = """() => [...document.querySelectorAll("section")].map((section) => [
     Number(section.dataset.start),
     section.querySelector("h2 .title").textContent,
@@ -32,11 +24,10 @@ SLIDE = """(slider, step) => { slider.value = step; slider.dispatchEvent(new Eve
 
 @pytest.fixture(scope="module")
 def tab():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
+    if not shutil.which("chromium"):
         pytest.skip("needs chromium on PATH")
-    with playwright.sync_playwright() as driver, driver.chromium.launch(executable_path=chromium, args=OFFLINE) as app:
-        yield app.new_page(viewport={"width": 1100, "height": 500})
+    with open_tab(1100, 500) as tab:
+        yield tab
 
 
 @pytest.fixture

@@ -10,20 +10,20 @@ import numpy as np
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import load_config, minibatch
-from thinc.api import Model
 
-from spacy_topicseg.corpora.record import write_records
-from spacy_topicseg.features.pair_inputs import content_words
-from spacy_topicseg.features.pieces import sample_pairs
-from spacy_topicseg.models.coherence import gap_scores
-from spacy_topicseg.models.coherence_losses import ranking_accuracy, sigmoid
+from spacy_topicseg.models.base import sigmoid
+from spacy_topicseg.models.coherence.inputs import content_words
+from spacy_topicseg.models.coherence.losses import ranking_accuracy
+from spacy_topicseg.models.coherence.model import CoherenceModel
+from spacy_topicseg.models.coherence.pairs import sample_pairs
+from spacy_topicseg.training.corpora.record import write_records
 
 from .pages import Page
 from .scoring import counts, highest
 from .supervised import CONFIGS
 
 
-def train_coherence(pages: Sequence[Page], loss: str, tuned: bool, steps: int, seed: int) -> Model:
+def train_coherence(pages: Sequence[Page], loss: str, tuned: bool, steps: int, seed: int) -> CoherenceModel:
     with tempfile.TemporaryDirectory() as folder:
         corpus = Path(folder, "train.jsonl")
         write_records(corpus, (page.record for page in pages))
@@ -43,18 +43,18 @@ def train_coherence(pages: Sequence[Page], loss: str, tuned: bool, steps: int, s
     return nlp.get_pipe("coherence_scorer").model  # type: ignore[attr-defined]
 
 
-def judge_coherence(model: Model, pages: Sequence[Page]) -> dict[str, Any]:
-    gaps = gap_scores(model, [page.paragraphs.units for page in pages])
+def judge_coherence(model: CoherenceModel, pages: Sequence[Page]) -> dict[str, Any]:
+    gaps = [model.gap_scores(page.paragraphs.units) for page in pages]
     cuts = [highest(-each[page.paragraphs.first_units], len(page.gold)) for page, each in zip(pages, gaps, strict=True)]
     return {"given": counts(pages, cuts), "no shared word": _without_shared_words(model, pages)}
 
 
-def _without_shared_words(model: Model, pages: Sequence[Page]) -> dict[str, Any]:
+def _without_shared_words(model: CoherenceModel, pages: Sequence[Page]) -> dict[str, Any]:
     """How well the three groups are ranked among the pairs in whose pieces the network sees no word twice."""
     rng, kept = np.random.default_rng(0), []
     for batch in minibatch(pages[:96], 8):
-        pairs, groups = sample_pairs([page.paragraphs.units for page in batch], model.attrs["shape"], False, rng)
-        rows = content_words(pairs, model.attrs["table"].table, model.attrs["tokens"])
+        pairs, groups = sample_pairs([page.paragraphs.units for page in batch], model.shape, False, rng)
+        rows = content_words(pairs, model.table, model.tokens)
         apart = rows.any(axis=2).all(axis=1) & [not (set(a) & set(b)) - {0} for a, b in rows.tolist()]
         kept.append((model.predict([pairs])[0][apart], groups[apart]))
     scores, groups = map(np.concatenate, zip(*kept, strict=True))

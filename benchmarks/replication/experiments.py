@@ -17,7 +17,7 @@ from .coherence import judge_coherence, train_coherence
 from .lexical import C99, BayesSeg, Chance, TextTiling, TopicTiling
 from .pages import Page, Split, chinese_split, english_split
 from .scoring import Cuts, best_threshold, both_ways, counts, f1
-from .supervised import Lesson, train_crf, train_network
+from .supervised import TrainingSet, train_crf, train_network
 
 BASELINES = (Chance, TextTiling, C99, TopicTiling, BayesSeg)
 NETWORKS: dict[str, dict[str, Any]] = {
@@ -54,7 +54,7 @@ class Replication:
             "zh": cache(partial(chinese_split, corpus, sizes.chinese)),
             "en": cache(partial(english_split, corpus, sizes.english)),
         }
-        self.lesson = cache(self._lesson)
+        self.training = cache(self._training)
 
     def run(self, seeds: int) -> dict[tuple[str, str], list[Result]]:
         """By language and method, a result for each seed. A result holds counts for each test set."""
@@ -85,14 +85,14 @@ class Replication:
             print(f"{name}: {time.process_time() - began:.0f} s of CPU", file=sys.stderr, flush=True)
         return json.loads(path.read_bytes())
 
-    def _lesson(self, with_dev: bool) -> Lesson:
+    def _training(self, with_dev: bool) -> TrainingSet:
         split = self.splits["zh"]()
-        return Lesson(split.train + split.dev * with_dev)
+        return TrainingSet(split.train + split.dev * with_dev)
 
     def _trial(self, name: str, learn_rate: float) -> Result:
         def compute() -> Result:
             dev = self.splits["zh"]().dev
-            epochs = train_network(self.lesson(False), dev, self.sizes.epochs, learn_rate, 0, **NETWORKS[name])
+            epochs = train_network(self.training(False), dev, self.sizes.epochs, learn_rate, 0, **NETWORKS[name])
             curve = [best_threshold(dev, probabilities) for probabilities in epochs]
             best = max(curve)
             chosen = {"learn_rate": learn_rate, "epochs": curve.index(best) + 1, "threshold": best[1]}
@@ -105,7 +105,7 @@ class Replication:
         _, dev, tests = self.splits["zh"]()
         learn_rate = max(_LEARN_RATES, key=lambda rate: self._trial("BLSTM", rate)["f1"])
         epochs, test = self._trial(name, learn_rate)["chosen"]["epochs"], tests["chinese"]
-        *_, probabilities = train_network(self.lesson(True), dev + test, epochs, learn_rate, seed, **NETWORKS[name])
+        *_, probabilities = train_network(self.training(True), dev + test, epochs, learn_rate, seed, **NETWORKS[name])
         # The level of the probabilities swings between updates, so another run's threshold does not carry over.
         on_dev = probabilities[: len(dev)]
         limits = np.quantile(np.concatenate([each[1:] for each in on_dev]), np.arange(0.6, 0.91, 0.025))
@@ -115,9 +115,9 @@ class Replication:
 
     def _crf(self) -> Result:
         _, dev, tests = self.splits["zh"]()
-        trials = (best_threshold(dev, each) for each in train_crf(self.lesson(False), dev, _PENALTIES))
+        trials = (best_threshold(dev, each) for each in train_crf(self.training(False), dev, _PENALTIES))
         (_, threshold), penalty = max(zip(trials, _PENALTIES, strict=True))
-        [probabilities] = train_crf(self.lesson(True), tests["chinese"], [penalty])
+        [probabilities] = train_crf(self.training(True), tests["chinese"], [penalty])
         chosen = {"penalty": penalty, "threshold": threshold}
         return {"chosen": chosen, "chinese": both_ways(tests["chinese"], probabilities, threshold)}
 

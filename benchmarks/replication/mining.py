@@ -11,16 +11,15 @@ from random import Random
 
 import typer
 
-from spacy_topicseg.corpora.labelling import Passage, record_from_passages
-from spacy_topicseg.corpora.record import Record, read_records
-from spacy_topicseg.cues.apriori import candidates, frequent_sequences, index_places
-from spacy_topicseg.cues.file import Cue
-from spacy_topicseg.cues.mining import mine
-from spacy_topicseg.cues.phrases import edge_word
-from spacy_topicseg.features.paragraphs import Paragraphs
+from spacy_topicseg.models.published.cues.apriori import candidates, frequent_sequences, index_places
+from spacy_topicseg.models.published.cues.file import Cue
+from spacy_topicseg.models.published.cues.phrases import edge_word
+from spacy_topicseg.models.published.inputs import Paragraphs
 from spacy_topicseg.text.units import split_units
+from spacy_topicseg.training.corpora.labelling import Passage, record_from_passages
+from spacy_topicseg.training.corpora.record import Record, read_records
 
-from .pages import CHINESE
+from .pages import CHINESE, mine_records
 
 KNOWN = [("一", "二", "三"), ("首先", "其次", "最后"), ("1", "2", "3")]
 
@@ -37,7 +36,7 @@ def main(corpus: Path) -> None:
 
 def report(name: str, records: Sequence[Record], minsup: int | None = None) -> None:
     began = time.process_time()
-    cues = mine(records, minsup)
+    cues = mine_records(records, minsup)
     print(
         f"\n{name}: {len(cues)} sequences from {len(records)} documents in {time.process_time() - began:.1f} s of CPU"
     )

@@ -1,6 +1,6 @@
 """The documents of the replication, and their splits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,9 +10,11 @@ from typing import NamedTuple
 from spacy.lang.en.stop_words import STOP_WORDS as ENGLISH_STOP_WORDS
 from spacy.lang.zh.stop_words import STOP_WORDS as CHINESE_STOP_WORDS
 
-from spacy_topicseg.corpora.record import TOP_LEVEL, UNKNOWN_DEPTH, Record, read_records
-from spacy_topicseg.features.paragraphs import Paragraphs
+from spacy_topicseg.models.published.cues.file import Cue
+from spacy_topicseg.models.published.cues.mining import mine
+from spacy_topicseg.models.published.inputs import Paragraphs
 from spacy_topicseg.text.units import split_units
+from spacy_topicseg.training.corpora.record import TOP_LEVEL, UNKNOWN_DEPTH, Record, read_records
 
 CHINESE = ("lctt", "mdn_zh", "taiwan_md", "oiwiki", "howtocook")
 WIKIPEDIA = ("enwiki2015",)
@@ -80,3 +82,7 @@ def _read(corpus: Path, sources: Sequence[str]) -> Iterator[Record]:
     for source in sources:
         for part in "train", "dev":
             yield from read_records(corpus / part / f"{source}.jsonl")
+
+
+def mine_records(records: Iterable[Record], minsup: int | None = None) -> list[Cue]:
+    return mine(((each.document, [mark.start for mark in each.boundaries]) for each in records), minsup)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_topicseg.metrics import Tally
+from spacy_topicseg.training.metrics import Tally
 
 from .pages import Page
 

@@ -14,21 +14,20 @@ from numpy.typing import NDArray
 from spacy.util import load_config, minibatch
 from thinc.api import fix_random_seed
 
-from spacy_topicseg.cues.file import format_cues
-from spacy_topicseg.cues.matching import CueMatcher
-from spacy_topicseg.cues.mining import mine
-from spacy_topicseg.features.table import bundled_table
-from spacy_topicseg.models.published import build_published, document_inputs, join_inputs
-from spacy_topicseg.models.wrapping import Resources
-from spacy_topicseg.training.adadelta import adadelta
+from spacy_topicseg.models.base import Resources, sigmoid
+from spacy_topicseg.models.published.cues.file import format_cues
+from spacy_topicseg.models.published.cues.matching import CueMatcher
+from spacy_topicseg.models.published.model import build_published
+from spacy_topicseg.models.table import bundled_table
+from spacy_topicseg.training.optimizers import adadelta
 
-from .pages import Page
+from .pages import Page, mine_records
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 Probabilities = list[NDArray[Any]]  # for each page, that each paragraph starts a topic
 
 
-class Lesson:
+class TrainingSet:
     """Pages to learn from, and the cues mined from them alone."""
 
     def __init__(self, pages: Sequence[Page]) -> None:
@@ -37,11 +36,11 @@ class Lesson:
 
     @cached_property
     def matcher(self) -> CueMatcher:
-        return CueMatcher(mine(page.record for page in self.pages))
+        return CueMatcher(mine_records(page.record for page in self.pages))
 
 
 def train_network(
-    lesson: Lesson, judged: Sequence[Page], epochs: int, learn_rate: float, seed: int, **changes: Any
+    training: TrainingSet, judged: Sequence[Page], epochs: int, learn_rate: float, seed: int, **changes: Any
 ) -> Iterator[Probabilities]:
     """Train as configs/published.cfg does, but encode each page once. Predict `judged` after every epoch."""
     config = load_config(CONFIGS / "published.cfg")
@@ -52,20 +51,22 @@ def train_network(
     fix_random_seed(seed)
     with tempfile.TemporaryDirectory() as folder:
         cues = Path(folder, "cues.tsv")
-        cues.write_text(format_cues(lesson.matcher.cues if "cues" in model.attrs["groups"] else []), encoding="utf-8")
-        model.initialize(X=Resources(lambda: (page.paragraphs.units for page in lesson.pages), bundled_table, cues))
-    inputs = {id(page.paragraphs.units): document_inputs(model, page.paragraphs) for page in [*lesson.pages, *judged]}
-    model.attrs["encode"] = lambda _, batch: join_inputs([inputs[id(units)] for units in batch])
+        cues.write_text(format_cues(training.matcher.cues if "cues" in model.groups else []), encoding="utf-8")
+        model.initialize(X=Resources(lambda: (page.paragraphs.units for page in training.pages), bundled_table, cues))
+    inputs = {
+        id(page.paragraphs.units): model.document_inputs(page.paragraphs.units) for page in [*training.pages, *judged]
+    }
+    model.document_inputs = lambda units: inputs[id(units)]
 
     optimizer, rng = adadelta(learn_rate), Random(seed)
     for _ in range(epochs):
-        for batch in minibatch(rng.sample(lesson.pages, len(lesson.pages)), config["training"]["batcher"]["size"]):
+        for batch in minibatch(rng.sample(training.pages, len(training.pages)), config["training"]["batcher"]["size"]):
             outputs, backprop = model.begin_update([page.paragraphs.units for page in batch])
             count = sum(map(len, outputs))
             backprop([_gradient(page, logits) / count for page, logits in zip(batch, outputs, strict=True)])
             model.finish_update(optimizer)
         yield [
-            _sigmoid(logits[page.paragraphs.first_units, 1])
+            sigmoid(logits[page.paragraphs.first_units, 1])
             for batch in minibatch(judged, 16)
             for page, logits in zip(batch, model.predict([page.paragraphs.units for page in batch]), strict=True)
         ]
@@ -73,22 +74,18 @@ def train_network(
 
 def _gradient(page: Page, logits: NDArray[Any]) -> NDArray[Any]:
     gradient = np.zeros_like(logits)
-    gradient[1:, 1] = _sigmoid(logits[1:, 1])
+    gradient[1:, 1] = sigmoid(logits[1:, 1])
     gradient[page.paragraphs.first_units[page.gold], 1] -= 1
     return gradient
 
 
-def _sigmoid(logits: NDArray[Any]) -> NDArray[Any]:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
-
-
-def train_crf(lesson: Lesson, judged: Sequence[Page], penalties: Sequence[float]) -> Iterator[Probabilities]:
+def train_crf(training: TrainingSet, judged: Sequence[Page], penalties: Sequence[float]) -> Iterator[Probabilities]:
     """Predict `judged` with each L2 penalty."""
     trainer = pycrfsuite.Trainer(verbose=False)
-    for page in lesson.pages:
+    for page in training.pages:
         labels = ["first" if not at else "start" if at in page.gold else "inside" for at in range(page.length)]
-        trainer.append(_attributes(page, lesson), labels)
-    sequences = [pycrfsuite.ItemSequence(_attributes(page, lesson)) for page in judged]
+        trainer.append(_attributes(page, training), labels)
+    sequences = [pycrfsuite.ItemSequence(_attributes(page, training)) for page in judged]
     for penalty in penalties:
         trainer.set_params({"c2": penalty, "max_iterations": 100})
         tagger, probabilities = pycrfsuite.Tagger(), []
@@ -101,11 +98,11 @@ def train_crf(lesson: Lesson, judged: Sequence[Page], penalties: Sequence[float]
         yield probabilities
 
 
-def _attributes(page: Page, lesson: Lesson) -> list[dict[str, float]]:
+def _attributes(page: Page, training: TrainingSet) -> list[dict[str, float]]:
     """The network's inputs, with a bag of words in place of the CNN, and lengths also in bins."""
     paragraphs, rows = page.paragraphs, []
     facts = paragraphs.facts()
-    dense = np.hstack([*facts.values(), lesson.cue_features(page)])
+    dense = np.hstack([*facts.values(), training.cue_features(page)])
     for words, tags, values, lengths in zip(
         paragraphs.words, paragraphs.tags(english=False), dense.tolist(), facts["lengths"].tolist(), strict=True
     ):

@@ -24,6 +24,7 @@ from .view import view
 
 # What a shell reports for a program that these signals stopped.
 INTERRUPTED, PIPE_CLOSED = 130, 141
+_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")]
 
 
 class _PlainEndings(TyperGroup):
@@ -36,6 +37,8 @@ class _PlainEndings(TyperGroup):
             _stop(str(error))
         except KeyboardInterrupt:
             _stop("interrupted", INTERRUPTED)
+        except EOFError as error:  # Typer would take it for Ctrl-D at a prompt, and say "Aborted!"
+            _stop(f"a file ends too early: {error}")
         except MemoryError:
             _stop("out of memory")
         except BrokenPipeError:
@@ -81,14 +84,31 @@ def _topicseg(
 
 
 def main() -> None:
+    _fill_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a half-written draft is removed
+    for number in _STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _interrupt)
     try:
         app(prog_name="topicseg")
     finally:
         _drop_unwritable_output()
+
+
+def _fill_closed_streams() -> None:
+    """The next file to be opened would get a closed stream's number, and with it whatever a library prints."""
+    while (number := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(number, True)
+    sys.stderr = sys.stderr or os.fdopen(number, "w")
+
+
+def _interrupt(number: int, frame: object) -> None:
+    """Unwind, so that a half-written draft is removed. A closing terminal's second signal must not stop that."""
+    for each in set(_STOP_SIGNALS) - {signal.SIGINT}:
+        signal.signal(each, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def _drop_unwritable_output() -> None:

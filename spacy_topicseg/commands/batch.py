@@ -14,11 +14,12 @@ import typer
 from ..document import Document
 from ..errors import TopicsegError
 from ..readers.encoding import codec_name
-from ..readers.files import list_files
+from ..readers.files import list_files, read_documents
+from ..readers.formats import JSON_LINES_SUFFIXES, suffix_of
 from .console import open_output, progress_bar, warn
-from .inputs import Row, read_rows
 from .pool import count_cores, map_in_order
 
+Row = Document | TopicsegError
 Task = Path | list[Row]  # a file for a worker to read, or some rows of one that is too long for that
 Result = str | TopicsegError  # what to print for a document
 
@@ -35,7 +36,7 @@ class Job:
     gpu: bool
 
     def __call__(self, task: Task) -> list[Result]:
-        rows = read_rows(task, self.encoding, self.whole_page) if isinstance(task, Path) else task
+        rows = read_documents(task, self.encoding, self.whole_page) if isinstance(task, Path) else task
         return [self._result(row) if isinstance(row, Document) else row for row in rows]
 
     def _result(self, document: Document) -> Result:
@@ -60,7 +61,7 @@ def run_batch(job: Job, names: Sequence[str], output: Path | None, jobs: int) ->
     batches = map_in_order(job, tasks, jobs) if jobs > 1 else (job(task) for task in tasks)
 
     done = failed = 0
-    shows_itself = output is None and sys.stdout.isatty()
+    shows_itself = output is None and sys.stdout is not None and sys.stdout.isatty()
     with (
         open_output(output, files) as file,
         progress_bar(None if with_rows else len(files), hidden=shows_itself) as bar,
@@ -87,7 +88,7 @@ def _may_hold_rows(path: Path) -> bool:
     try:
         if str(path) == "-" or (path.exists() and not path.is_file()):
             return True
-        if path.suffix.lower() in (".jsonl", ".ndjson"):
+        if suffix_of(path) in JSON_LINES_SUFFIXES:
             return True
         if path.stat().st_size < _TASK_SIZE:
             return False
@@ -104,7 +105,7 @@ def _tasks(job: Job, files: Iterable[Path], with_rows: set[Path], most_rows: int
             continue
         rows: list[Row] = []
         size = 0
-        for row in read_rows(file, job.encoding, job.whole_page):
+        for row in read_documents(file, job.encoding, job.whole_page):
             rows.append(row)
             size += len(row.text) if isinstance(row, Document) else 0
             if size >= _TASK_SIZE or len(rows) >= most_rows:

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from ..errors import TopicsegError
-from ..results.chapters import FEWEST_CHAPTERS, default_topics, make_chapters, to_ffmetadata, to_webvtt, to_youtube
 from . import options
 from .console import open_output, warn
 
@@ -41,6 +40,7 @@ def chapters(
         raise TopicsegError(f"{captions}: no timed text; chapters need SRT, WebVTT or Whisper's JSON")
 
     from ..api import analyze
+    from ..chapters import FEWEST_CHAPTERS, default_topics, make_chapters, to_ffmetadata, to_webvtt, to_youtube
 
     analysis = analyze(document, model)
     if granularity is None and n_topics is None:

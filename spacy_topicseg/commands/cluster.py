@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from types import ModuleType
 from unittest.mock import patch
 
@@ -14,6 +14,13 @@ _PRIVATE = {
     "RAY_USAGE_STATS_ENABLED": "0",
     # On every system, 0 makes Ray take the loopback address, where it would look for a route to the internet.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+}
+# Private names, and the reason why setup.cfg bounds Ray's version.
+_PATCHES = {
+    "ray._private.ray_constants.ENABLE_RAY_CLUSTER": False,  # in case Ray was imported before
+    # With no dashboard, this server still asks the clouds' metadata addresses which cloud it is in.
+    # It does so with usage reporting off too, and Ray has no setting against that.
+    "ray._private.node.Node.start_api_server": lambda *arguments, **options: None,
 }
 _QUIET = {"log_to_driver": False, "logging_level": logging.ERROR}
 
@@ -44,12 +51,15 @@ def ray_session(address: str | None, jobs: int) -> Iterator[None]:
 
 
 def _start_local(ray: ModuleType, cpus: int) -> None:
-    with (
-        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # in case Ray was imported before
-        # With no dashboard, this server still asks the clouds' metadata addresses which cloud it is in.
-        # It does so with usage reporting off too, and Ray has no setting against that.
-        patch("ray._private.node.Node.start_api_server"),
-    ):
+    with ExitStack() as patches:
+        for name, value in _PATCHES.items():
+            try:
+                patches.enter_context(patch(name, value))
+            except (ImportError, AttributeError) as error:
+                raise TopicsegError(
+                    f"Ray {ray.__version__} lacks {name}, so it cannot be kept to this machine: install the version "
+                    "that the extra [ray] names, or start Ray yourself and pass --address"
+                ) from error
         try:
             ray.init("local", num_cpus=cpus, include_dashboard=False, **_QUIET)
         except Exception as error:  # Ray raises a bare one when the machine is too busy

@@ -1,13 +1,15 @@
 """Writing results and messages so that users' text stays text."""
 
 import json
-import re
+import os
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from ..characters import printable, printable_json
 from ..errors import TopicsegError
 from ..files import write_whole
 
@@ -15,18 +17,10 @@ if TYPE_CHECKING:
     from tqdm import tqdm
 
 _LOG_SECONDS = 30
-# Controls, line separators, halves of surrogate pairs, and the marks that reverse the text after them.
-_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """One line in which nothing is an order to a terminal."""
-    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def json_line(row: object) -> str:
-    line = json.dumps(row, ensure_ascii=False, default=str)
-    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+    return printable_json(json.dumps(row, ensure_ascii=False, default=str)) + "\n"
 
 
 def warn(message: str) -> None:
@@ -56,8 +50,13 @@ def progress_bar(total: int | None = None, *, hidden: bool = False) -> "tqdm[Any
 @contextmanager
 def open_output(path: Path | None, inputs: Iterable[str | Path] = (), *, binary: bool = False) -> Iterator[IO[Any]]:
     """Standard output, or a file that is written whole or not at all."""
-    if path is not None and path.is_file() and any(_is_same_file(path, each) for each in inputs):
-        raise TopicsegError(f"{path}: this is also an input; choose another output")
+    if path is None and sys.stdout is None:
+        raise TopicsegError("standard output is closed; name a file with --output")
+    target = _status(sys.stdout if path is None else path)
+    if target and stat.S_ISREG(target.st_mode) and (path or target.st_size):  # a shell's `>` has emptied it already
+        sources = (_status(sys.stdin if str(each) == "-" else each) for each in inputs)
+        if any(source and os.path.samestat(target, source) for source in sources):
+            raise TopicsegError(f"{path or 'standard output'}: this is also an input; choose another output")
     try:
         with nullcontext(sys.stdout) if path is None else write_whole(path, binary=binary) as file:
             yield file
@@ -70,11 +69,12 @@ def open_output(path: Path | None, inputs: Iterable[str | Path] = (), *, binary:
         raise TopicsegError(f"cannot write {path or 'the output'}: {error.strerror}") from error
 
 
-def _is_same_file(path: Path, other: str | Path) -> bool:
+def _status(file: Any) -> os.stat_result | None:
+    """Of a path, or of the file that a stream is redirected to."""
     try:
-        return path.samefile(other)
-    except OSError:
-        return False
+        return Path(file).stat() if isinstance(file, str | Path) else os.fstat(file.fileno())
+    except (OSError, ValueError, AttributeError):
+        return None
 
 
 def _concerns(path: Path | None, name: str) -> bool:

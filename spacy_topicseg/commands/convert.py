@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..characters import printable
 from ..errors import TopicsegError
 from . import options
-from .console import printable, progress_bar, warn
+from .console import progress_bar, warn
 
 if TYPE_CHECKING:
-    from ..corpora.record import Record
+    from ..training.corpora.record import Record
 
 
 def convert(
@@ -31,9 +32,9 @@ def convert(
     whole_page: options.WholePage = False,
 ) -> None:
     """Make a corpus for training. Headings become the labels."""
-    from ..corpora.labelled import NothingToLearn, read_labelled
-    from ..corpora.record import write_records
-    from ..corpora.splitting import split_records
+    from ..training.corpora.labelled import NothingToLearn, read_labelled
+    from ..training.corpora.record import write_records
+    from ..training.corpora.splitting import split_records
 
     files = {name: output / f"{name}.jsonl" for name in ("train", "dev", "test")}
     _check(source, output, files.values(), dev, test)

@@ -11,7 +11,7 @@ from . import options
 from .console import json_line, open_output, progress_bar, warn
 
 if TYPE_CHECKING:
-    from ..corpora.record import Record
+    from ..training.corpora.record import Record
 
 _MEASURES = {"pk": "Pk", "windowdiff": "WindowDiff", "precision": "Precision", "recall": "Recall", "f1": "F1"}
 
@@ -28,9 +28,10 @@ def evaluate(
     output: options.Output = None,
 ) -> None:
     """Measure accuracy on labelled documents."""
-    from ..corpora.labelled import NothingToLearn, read_labelled
+    from ..api import load_segmenter
     from ..readers.files import list_files
     from ..training import evaluation
+    from ..training.corpora.labelled import NothingToLearn, read_labelled
 
     unreadable = False
 
@@ -42,7 +43,7 @@ def evaluate(
     records = _with_progress(read_labelled(data, skip))
     with open_output(output, list_files(data)) as file:
         scores = evaluation.evaluate(
-            records, model=model, granularity=granularity, given_count=given_count, subtopics=subtopics
+            load_segmenter(model), records, granularity=granularity, given_count=given_count, subtopics=subtopics
         )
         file.write(json_line(scores) if as_json else _table(scores))
     if unreadable:

@@ -1,8 +1,7 @@
 """Reading the one document that a subcommand takes, or the many among which some may be bad."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
 from typing import TypeVar
 
 from ..document import Document
@@ -10,17 +9,6 @@ from ..errors import TopicsegError
 from ..readers.files import read_all
 
 Item = TypeVar("Item")
-Row = Document | TopicsegError
-
-
-def read_rows(path: Path, encoding: str | None = None, whole_page: bool = False) -> Iterator[Row]:
-    """The documents of a file, with an error in the place of each bad one."""
-    errors: list[TopicsegError] = []
-    for document in read_all(path, encoding=encoding, whole_page=whole_page, on_error=errors.append):
-        yield from errors
-        errors.clear()
-        yield document
-    yield from errors
 
 
 def read_one(path: str, encoding: str | None, *, id: str | None = None, whole_page: bool = False) -> Document:

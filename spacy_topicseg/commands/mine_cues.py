@@ -19,22 +19,23 @@ def mine_cues(
     maxlen: Annotated[int, typer.Option(min=1, metavar="N", help="The most phrases in a sequence.")] = 3,
 ) -> None:
     """Mine cue phrases for the published network."""
-    from ..corpora.record import read_records
-    from ..cues.file import format_cues
-    from ..cues.mining import mine
+    from ..models.published.cues.file import format_cues
+    from ..models.published.cues.mining import mine
+    from ..training.corpora.record import corpus_files, read_records
 
     corpus = _training_part(corpus)
-    with open_output(output, [corpus]) as file:
-        cues = mine(read_records(corpus), minsup, maxlen)
+    with open_output(output, corpus_files(corpus)) as file:
+        documents = ((each.document, [mark.start for mark in each.boundaries]) for each in read_records(corpus))
+        cues = mine(documents, minsup, maxlen)
         file.write(format_cues(cues))
     warn(f"wrote {len(cues)} cues from {corpus} to {output}" + ("" if cues else "; a lower --minsup may find some"))
 
 
 def _training_part(corpus: Path) -> Path:
     """Cues from development or test documents would flatter every later score."""
-    for part in (corpus / "train.jsonl", corpus / "train"):
+    for part in (corpus / "train.jsonl", corpus / "train.jsonl.gz", corpus / "train"):
         if part.exists():
             return part
-    if (corpus / "dev.jsonl").exists() or (corpus / "test.jsonl").exists():
+    if any(corpus.glob("dev.jsonl*")) or any(corpus.glob("test.jsonl*")):
         raise TopicsegError(f"{corpus}: has no train.jsonl; cues are mined from training documents only")
     return corpus

@@ -3,11 +3,13 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import TypeVar
 
 from ..errors import TopicsegError
@@ -16,6 +18,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _TASKS_A_WORKER = 8  # enough that one slow file does not leave the other workers idle
+_MOST_ON_WINDOWS = 61  # Python cannot wait for more there
 
 
 def count_cores() -> int:
@@ -24,8 +27,10 @@ def count_cores() -> int:
 
 def map_in_order(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -> Generator[Result, None, None]:
     others = set(multiprocessing.active_children())
+    jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
     # Forking is not safe once torch has threads or a GPU.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    with _hangups_held():
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     pending: deque[Future[Result]] = deque()
     try:
         for task in tasks:
@@ -41,6 +46,19 @@ def map_in_order(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: in
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()
         pool.shutdown()
+
+
+@contextmanager
+def _hangups_held() -> Iterator[None]:
+    """A pool starts a helper that frees its semaphores. It inherits this, and so outlives a closed terminal."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGHUP, signal.SIGQUIT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker() -> None:

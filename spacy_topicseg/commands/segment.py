@@ -8,13 +8,13 @@ import typer
 
 import spacy_topicseg
 
+from ..characters import printable
 from ..document import Document
-from ..results.chapters import place
 from . import options
-from .console import json_line, printable
+from .console import json_line
 
 if TYPE_CHECKING:
-    from ..results.topics import Topic
+    from ..topics import Topic
 
 _PREVIEW = 60  # characters of a topic's start; half as many in Chinese, whose characters are twice as wide
 
@@ -60,6 +60,8 @@ def _outline(topics: Sequence["Topic"], width: int) -> Iterator[str]:
 
 
 def _heading(topic: "Topic") -> str:
+    from ..topics import place
+
     title = " ".join(topic.title.split()) or "(untitled)"
     return f"{title} [{where}]" if (where := place(topic)) else title
 

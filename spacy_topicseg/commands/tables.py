@@ -1,16 +1,16 @@
 """Parquet and JSON Lines into a Ray Dataset, and its rows back into one file."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from ..characters import encodable
 from ..document import Document
 from ..errors import TopicsegError
-from ..readers.files import list_files
+from ..readers.files import list_files, read_documents
+from ..readers.formats import JSON_LINES_SUFFIXES, suffix_of
 from .console import json_line, progress_bar
-from .inputs import read_rows
 
 if TYPE_CHECKING:
     import pyarrow
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 _ROWS_A_BLOCK = 512
 _UNREAD = "_topicseg_unread"  # carries the reason why a line has no text, until it joins the column `error`
-_HALF_PAIR = re.compile(r"[\ud800-\udfff]")
 
 
 def list_tables(source: Path) -> list[Path]:
@@ -26,7 +25,7 @@ def list_tables(source: Path) -> list[Path]:
         raise TopicsegError(f"{source}: no such file or folder")
     files = list_files(source.absolute())
     if source.is_dir():
-        files = [file for file in files if file.suffix.lower() in (".parquet", ".jsonl", ".ndjson")]
+        files = [file for file in files if suffix_of(file) in (".parquet", *JSON_LINES_SUFFIXES)]
     kinds = set(map(_is_parquet, files))
     if len(kinds) != 1:
         raise TopicsegError(f"{source}: must hold either .parquet or .jsonl files")
@@ -66,18 +65,13 @@ def _read_lines(batch: Any) -> Iterator["pyarrow.Table"]:
     schema = pyarrow.schema([(name, pyarrow.string()) for name in ("id", "text", _UNREAD)])
     for name in batch["item"]:
         rows = (
-            {"id": _storable(row.id), "text": _storable(row.text)}
+            {"id": encodable(row.id), "text": encodable(row.text)}
             if isinstance(row, Document)
-            else {_UNREAD: _storable(str(row))}
-            for row in read_rows(Path(name))
+            else {_UNREAD: encodable(str(row))}
+            for row in read_documents(Path(name))
         )
         while block := list(islice(rows, _ROWS_A_BLOCK)):
             yield pyarrow.Table.from_pylist(block, schema)
-
-
-def _storable(text: str) -> str:
-    """Arrow holds only UTF-8. One character stands in for one, so offsets hold."""
-    return _HALF_PAIR.sub("\ufffd", text)
 
 
 def write_table(rows: "Dataset", file: IO[bytes], *, parquet: bool) -> int:

@@ -32,7 +32,7 @@ def view(
     if not gold:
         document = read_one(file, encoding, id=id, whole_page=whole_page)
     else:
-        from ..corpora.labelled import read_labelled
+        from ..training.corpora.labelled import read_labelled
 
         records = read_labelled(file, lambda error: warn(f"skipped {error}"), encoding=encoding, whole_page=whole_page)
         record = choose_one(((record.document.id, record) for record in records), file, id)

@@ -1,12 +1,13 @@
 """The decision rule: what is tuned on a development set and stored with the weights."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TopicsegError
+from ..models.base import sigmoid
 
 TOPIC, SUBTOPIC = 0, 1  # the columns of a probability array
 
@@ -19,9 +20,20 @@ class Rule(NamedTuple):
     thresholds: tuple[float, float] = (0.4, 0.4)
     tolerances: tuple[float, float] = (0.5, 0.5)  # how much a near miss is worth; 0 ranks by probability alone
 
+    @classmethod
+    def from_dict(cls, stored: Any) -> Self:
+        """A rule as `_asdict` gave it. Anything less would cut elsewhere without a word."""
+        for name in cls._fields:
+            pair = stored.get(name) if isinstance(stored, dict) else None
+            low, high = (0, 1) if name in ("thresholds", "tolerances") else (-1e9, 1e9)
+            numbers = isinstance(pair, list | tuple) and [isinstance(each, int | float) for each in pair] == [True] * 2
+            if not (numbers and pair and all(low <= each <= high for each in pair)):
+                raise ValueError(f"the decision rule has no valid {name}")
+        return cls(*(tuple(stored[name]) for name in cls._fields))
+
     def probabilities(self, logits: NDArray[Any]) -> NDArray[np.float64]:
         """Logits (units, 2) of "top-level, if it is a start" and "a start", to P(topic) and P(subtopic)."""
-        probabilities = 0.5 + 0.5 * np.tanh((logits[:, :2] * np.array(self.scales) + self.shifts) / 2)
+        probabilities = sigmoid(logits[:, :2] * np.array(self.scales) + self.shifts)
         probabilities[:, TOPIC] *= probabilities[:, SUBTOPIC]
         return probabilities
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..chunking import chunk
+from ..api import chunk
+from ..chunks import Chunk, check_limits
 from ..errors import TopicsegError, import_extra
-from ..results.chunks import Chunk, check_limits
-from .texts import as_document
+from ..readers.strings import as_document
 
 import_extra("langchain_text_splitters", "langchain")
 
@@ -59,7 +59,7 @@ class TopicTextSplitter(TextSplitter):
 
     def _split(self, text: str) -> list[tuple[int, str, Chunk]]:
         chunks = chunk(
-            as_document(text, self._markdown),
+            as_document(text, markdown=self._markdown),
             self._chunk_size,
             overlap=self._chunk_overlap,
             tokenizer=self._length_function,

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from ..chunking import chunk
+from ..api import chunk
+from ..chunks import check_limits
 from ..errors import import_extra
-from ..results.chunks import check_limits
-from .texts import as_document
+from ..readers.strings import as_document
 
 import_extra("llama_index.core", "llama-index")
 
@@ -48,7 +48,7 @@ class TopicNodeParser(NodeParser):
 
     def _split(self, parent: BaseNode) -> list[TextNode]:
         chunks = chunk(
-            as_document(parent.get_content(MetadataMode.NONE), self.markdown),
+            as_document(parent.get_content(MetadataMode.NONE), markdown=self.markdown),
             self.chunk_size,
             min_size=self.min_chunk_size,
             overlap=self.chunk_overlap,

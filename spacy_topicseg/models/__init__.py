@@ -1,1 +1,1 @@
-"""Thinc wrappers and registered architectures."""
+"""Units to logits. Each model has a folder, with its inputs, its torch network and its Thinc model."""

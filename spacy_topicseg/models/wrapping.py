@@ -1,77 +1,100 @@
-"""A torch network as a Thinc model, saved as safetensors."""
+"""One torch network as a model, saved as safetensors."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import torch
-from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, deserialize_attr, serialize_attr
+from thinc.api import ArgsKwargs, PyTorchShim, deserialize_attr, serialize_attr
 
 from ..errors import TopicsegError
-from ..features.table import WordTable
-from ..networks.base import Network
-from ..text.units import Units
-from ..weights import Arrays, pack, unpack
+from .base import Backprop, Saved, TopicModel, safe_after_fork
+from .layers import Network
+from .table import WordTable, bundled_table
+from .weights import Arrays, pack, read_bundled, unpack
 
-Encode = Callable[[Model, Any], tuple[Any, ...]]  # a batch to the arguments of the network's `forward`
-
-
-@dataclass(frozen=True)
-class Resources:
-    """What a model's `init` gets as X, to start training from scratch."""
-
-    documents: Callable[[], Iterable[Units]]  # the training documents
-    table: Callable[[], WordTable]
-    cues: Path | None = None
+# The weights mean nothing without their table, so it is saved with them.
+serialize_attr.register(WordTable, lambda _, table, name, model: table.data)
+deserialize_attr.register(WordTable, lambda _, data, name, model: WordTable(data))
 
 
-@dataclass
-class TableSlot:
-    """A model's word table. As a model attribute it is saved with the weights, which mean nothing without it."""
+class NetworkModel(TopicModel):
+    """The network returns the rows of all items in one tensor, `len(item)` rows for each."""
 
-    table: WordTable | None = None
+    table = Saved[WordTable]()
+    bundled_name = ""
+
+    def __init__(self, network: Network) -> None:
+        shim = _Shim(network.eval(), serialize_model=_serialize, deserialize_model=_deserialize)
+        super().__init__("pytorch", shims=[shim], dims={"nI": None, "nO": None})
+
+    @property
+    def network(self) -> Any:
+        return self.shims[0]._model
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.network.parameters()).device
+
+    def encode(self, batch: list[Any]) -> tuple[Any, ...]:
+        """The arguments of the network's `forward`. NumPy arrays become tensors."""
+        raise NotImplementedError
+
+    def run(self, batch: list[Any], is_train: bool) -> tuple[list[Any], Backprop]:
+        with torch.autocast("cpu", enabled=False):  # half precision is for the network, not for its inputs
+            values, device = self.encode(batch), self.device
+        tensors = tuple(torch.from_numpy(each).to(device) if isinstance(each, np.ndarray) else each for each in values)
+        output, shim_backprop = self.shims[0](ArgsKwargs(tensors, {}), is_train)
+
+        def backprop(gradients: list[Any]) -> list[Any]:
+            gradient = torch.from_numpy(np.concatenate(gradients)).to(output)
+            shim_backprop(ArgsKwargs(((output,),), {"grad_tensors": gradient}))
+            return []
+
+        edges = np.cumsum([len(item) for item in batch])
+        return np.split(output.detach().float().cpu().numpy(), edges[:-1]), backprop
+
+    def rebuild(self, **changes: Any) -> Any:
+        """Take a network with fresh weights, and with these settings changed."""
+        self.shims[0]._model = type(self.network)(**{**self.network.settings, **changes}).to(self.device).eval()
+        return self.network
+
+    def load_bundled(self) -> dict[str, Any] | None:
+        if not self.bundled_name:
+            return None
+        arrays, settings = unpack(read_bundled(self.bundled_name))
+        if settings["network"] != self.architecture:
+            return None
+        load_arrays(self.network, arrays)
+        self.table = bundled_table()
+        return settings["rule"]
+
+    @property
+    def architecture(self) -> dict[str, Any]:
+        """What decides whether weights fit. The dropout rate does not."""
+        sizes = {key: value for key, value in self.network.settings.items() if key != "rate"}
+        return {"class": type(self.network).__name__, **sizes}
 
 
-@serialize_attr.register(TableSlot)
-def _save_table(_: Any, slot: TableSlot, name: str, model: Model) -> bytes:
-    return slot.table.data if slot.table else b""
+class _Shim(PyTorchShim):
+    """The network rests in evaluation mode. Thinc's own shim would switch dropout on under other threads' feet."""
 
+    def predict(self, inputs: ArgsKwargs) -> Any:
+        with torch.no_grad():
+            return self._model(*inputs.args)
 
-@deserialize_attr.register(TableSlot)
-def _load_table(_: Any, data: bytes, name: str, model: Model) -> TableSlot:
-    return TableSlot(WordTable(data) if data else None)
-
-
-def wrap(network: Network, encode: Encode, init: Callable[..., None], **attrs: Any) -> Model:
-    """A model from a list of items to a list of NumPy arrays, with `len(item)` rows each.
-
-    NumPy arguments from `encode` become tensors. The network returns the rows of all items in one tensor.
-    """
-    model = PyTorchWrapper_v3(
-        network, _convert_inputs, _convert_outputs, serialize_model=_serialize, deserialize_model=_deserialize
-    )
-    model.attrs.update(attrs, encode=encode)
-    model.init = init
-    return model
-
-
-def network_of(model: Model) -> Any:
-    return model.shims[0]._model
-
-
-def reset_network(model: Model, **changes: Any) -> Any:
-    """Give the model a network with fresh weights, and with these settings changed."""
-    old = network_of(model)
-    model.shims[0]._model = type(old)(**{**old.settings, **changes}).to(model.shims[0].device)  # type: ignore[attr-defined]
-    return network_of(model)
+    def begin_update(self, inputs: ArgsKwargs) -> tuple[Any, Callable[[Any], Any]]:
+        try:
+            return super().begin_update(inputs)
+        finally:
+            self._model.eval()
 
 
 def network_arrays(network: Network) -> Arrays:
     return {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
 
 
+@safe_after_fork()
 def load_arrays(network: Network, arrays: Arrays) -> None:
     network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
 
@@ -87,23 +110,4 @@ def _deserialize(old: Network, data: bytes, device: torch.device) -> Network:
         load_arrays(network, arrays)
     except (TypeError, RuntimeError) as error:
         raise TopicsegError(f"the saved weights are not those of a {type(old).__name__} network") from error
-    return network.to(device)
-
-
-def _convert_inputs(model: Model, batch: Any, is_train: bool) -> tuple[ArgsKwargs, Callable[[Any], Any]]:
-    with torch.autocast("cpu", enabled=False):  # half precision is for the network, not for its features
-        values = model.attrs["encode"](model, batch)
-    device = model.shims[0].device  # type: ignore[attr-defined]
-    tensors = tuple(torch.from_numpy(value).to(device) if isinstance(value, np.ndarray) else value for value in values)
-    return ArgsKwargs(tensors, {}), lambda gradients: []
-
-
-def _convert_outputs(model: Model, result: Any, is_train: bool) -> tuple[list[Any], Callable[[Any], ArgsKwargs]]:
-    batch, output = result
-
-    def backward(gradients: list[Any]) -> ArgsKwargs:
-        gradient = torch.from_numpy(np.concatenate(gradients)).to(output)
-        return ArgsKwargs(((output,),), {"grad_tensors": gradient})
-
-    edges = np.cumsum([len(item) for item in batch])
-    return np.split(output.detach().float().cpu().numpy(), edges[:-1]), backward
+    return network.to(device).eval()

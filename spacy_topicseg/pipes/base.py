@@ -1,36 +1,37 @@
-"""What the two components share: settings, bundled weights, annotation and saving."""
+"""What the two components share: settings, annotation, the frame of training, and saving."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-import numpy as np
-from numpy.typing import NDArray
+import srsly
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
-from spacy.training import Example
+from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
-from thinc.api import Model
+from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..decoding.cuts import with_headings
+from ..analysis import Analysis, Segmenter
 from ..decoding.rule import Rule, check_settings
 from ..errors import TopicsegError
-from ..models.bundled import load_bundled
-from ..models.wrapping import Resources
-from ..results.analysis import Analysis
-from ..text.units import Units
-from ..weights import FORMAT
-from .layout import units_of
+from ..models.base import Resources, TopicModel, safe_after_fork
+from ..models.weights import FORMAT
+from ..text.units import Units, split_units
+from .layout import document_of
 from .spans import write_spans
 
+_PARTS = ("cfg", "model")
 _loading = threading.Lock()
 
 
 class TopicPipe(TrainablePipe):
     """The decision rule is saved in `cfg`. The user's settings are not, so that they can be overridden on loading."""
 
-    bundled_name: ClassVar[str]
+    fitting_models: ClassVar[str]  # for the error that a model of another kind gets
+    model: TopicModel
 
     def __init__(
         self,
@@ -44,39 +45,32 @@ class TopicPipe(TrainablePipe):
         scorer: Callable[..., dict[str, Any]] | None = None,
     ) -> None:
         check_settings(granularity, n_topics)
-        self.vocab = vocab
-        self.model = model
-        self.name = name
+        if not (isinstance(model, TopicModel) and self._takes(model)):
+            raise TopicsegError(f"the model of {name} must be spacy_topicseg's {self.fitting_models}")
+        self.vocab, self.model, self.name = vocab, model, name
         self.cfg: dict[str, Any] = {"format": FORMAT, "rule": Rule()._asdict()}
-        self.granularity = granularity
-        self.n_topics = n_topics
-        self.spans_key = spans_key
-        self.scorer = scorer
+        self.granularity, self.n_topics, self.spans_key, self.scorer = granularity, n_topics, spans_key, scorer
         self._has_weights = False  # the bundled ones are read on first use, unless others come before
 
     @property
     def rule(self) -> Rule:
         self._require_weights()
-        return Rule(**{name: tuple(pair) for name, pair in self.cfg["rule"].items()})
+        return Rule.from_dict(self.cfg["rule"])
 
     @rule.setter
     def rule(self, rule: Rule) -> None:
         self._require_weights()
         self.cfg["rule"] = rule._asdict()
 
-    def logits(self, documents: Sequence[Units]) -> list[NDArray[np.float32]]:
-        """For each document (units, 2), as `Rule.probabilities` takes them."""
-        raise NotImplementedError
-
-    def analyze(self, documents: Sequence[Units]) -> list[Analysis]:
-        rule = self.rule
-        return [
-            Analysis(units, with_headings(units, rule.probabilities(logits)), rule)
-            for units, logits in zip(documents, self.logits(documents), strict=True)
-        ]
+    def units_of(self, doc: Doc, units: Units | None = None) -> Units:
+        """The Doc's units, found here unless they are given, with its tags if the model reads those."""
+        units = split_units(document_of(doc)) if units is None else units
+        if self.model.reads_doc and len(doc) > 1 and (doc.has_annotation("TAG") or doc.has_annotation("POS")):
+            return replace(units, tags=[(token.idx, token.tag_ or token.pos_) for token in doc if not token.is_space])
+        return units
 
     def predict(self, docs: Iterable[Doc]) -> list[Analysis]:
-        return self.analyze([units_of(doc) for doc in docs])
+        return Segmenter(self.model, self.rule).analyze_units(list(map(self.units_of, docs)))
 
     def set_annotations(self, docs: Iterable[Doc], analyses: Iterable[Analysis]) -> None:
         for doc, analysis in zip(docs, analyses, strict=True):
@@ -86,52 +80,97 @@ class TopicPipe(TrainablePipe):
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         return self.scorer(examples, spans_key=self.spans_key) if self.scorer else {}
 
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        self._require_weights()
+        set_dropout_rate(self.model, drop)
+        with safe_after_fork():
+            loss = self._learn(examples)
+            if sgd and loss is not None:
+                self.finish_update(sgd)
+        losses[self.name] += loss or 0.0
+        return losses
+
+    def _takes(self, model: TopicModel) -> bool:
+        raise NotImplementedError
+
+    def _learn(self, examples: Sequence[Example]) -> float | None:
+        """Give the model its gradients and return the loss, or None if the examples teach nothing."""
+        raise NotImplementedError
+
     def _start_training(self, resources: Resources, from_scratch: bool) -> None:
         """Keep the weights that the component has, or the bundled ones, unless told not to or there are none."""
-        if from_scratch or not (self._has_weights or self._load_bundled()):
+        if from_scratch or not self._find_weights():
             self.model.initialize(X=resources)
-            self.cfg["rule"] = Rule()._asdict()
-            self._has_weights = True
+            self.cfg["rule"], self._has_weights = Rule()._asdict(), True
 
     def _require_weights(self) -> None:
-        if not self._has_weights:
-            with _loading:
-                if not (self._has_weights or self._load_bundled()):
-                    raise TopicsegError(f"{self.name} has no bundled weights for this architecture: train it first")
+        if not (self._has_weights or self._find_weights()):
+            raise TopicsegError(f"{self.name} has no bundled weights for this architecture: train it first")
 
-    def _load_bundled(self) -> bool:
-        if rule := load_bundled(self.model, self.bundled_name):
-            self.cfg["rule"] = rule
-            self._has_weights = True
+    def _find_weights(self) -> bool:
+        with _loading:
+            if not self._has_weights and (rule := self.model.load_bundled()):
+                self.cfg["rule"], self._has_weights = rule, True
         return self._has_weights
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        self._require_weights()
+    def to_bytes(self, *, exclude: Collection[str] = ()) -> bytes:  # type: ignore[override]
+        self._find_weights() if "model" in exclude else self._require_weights()
         return super().to_bytes(exclude=exclude)
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self._require_weights()
+    def to_disk(self, path: str | Path, *, exclude: Collection[str] = ()) -> None:  # type: ignore[override]
+        self._find_weights() if "model" in exclude else self._require_weights()
         super().to_disk(path, exclude=exclude)
 
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        return self._load(super().from_bytes, bytes_data, exclude)
+    def from_bytes(self, bytes_data: bytes, *, exclude: Collection[str] = ()) -> Self:  # type: ignore[override]
+        with self._naming_damage("data"):
+            stored = {part: data for part, data in srsly.msgpack_loads(bytes_data).items() if part not in exclude}
+        self._load([part for part in _PARTS if part in stored], stored.__getitem__)
+        if "vocab" in stored:
+            self.vocab.from_bytes(stored["vocab"], exclude=exclude)
+        return self
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self._load(super().from_disk, path, exclude)
+    def from_disk(self, path: str | Path, *, exclude: Collection[str] = ()) -> Self:  # type: ignore[override]
+        self._load([part for part in _PARTS if part not in exclude], lambda part: Path(path, part).read_bytes())
+        if "vocab" not in exclude:
+            self.vocab.from_disk(Path(path, "vocab"), exclude=exclude)
+        return self
 
-    def _load(self, load: Callable[..., Any], source: Any, exclude: Iterable[str]) -> Self:
+    def _load(self, parts: Collection[str], read: Callable[[str], bytes]) -> None:
+        """A part that is left out stays as it is, which in a new component is the bundled one."""
+        if len(parts) < len(_PARTS):
+            self._find_weights()
+        cfg = self.cfg
+        if "cfg" in parts:
+            with self._naming_damage("cfg"):
+                cfg = srsly.json_loads(read("cfg"))
+                if cfg["format"] > FORMAT:
+                    raise TopicsegError(
+                        f"the saved {self.name} has the newer format {cfg['format']}; upgrade spacy-topicseg"
+                    )
+                Rule.from_dict(cfg["rule"])
+        if "model" in parts:
+            with self._naming_damage("model", ", or of another architecture"):
+                self.model.from_bytes(read("model"))
+            self._has_weights = True
+        self.cfg = cfg
+
+    @contextmanager
+    def _naming_damage(self, part: str, other_cause: str = "") -> Iterator[None]:
         try:
-            load(source, exclude=exclude)
+            yield
         except TopicsegError:
             raise
         except (ValueError, KeyError, TypeError, AttributeError, OSError) as error:
-            if self.cfg["format"] == FORMAT:
-                raise TopicsegError(
-                    f"the saved {self.name} is damaged, or not of this architecture: {error}"
-                ) from error
-        if self.cfg["format"] != FORMAT:
-            raise TopicsegError(
-                f"the saved {self.name} has the newer format {self.cfg['format']}; upgrade spacy-topicseg"
-            )
-        self._has_weights = self._has_weights or "model" not in exclude
-        return self
+            cause = f"it has no {error}" if isinstance(error, KeyError) else str(error) or type(error).__name__
+            raise TopicsegError(f"the saved {self.name}/{part} is damaged{other_cause}: {cause}") from error

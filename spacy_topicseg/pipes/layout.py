@@ -9,10 +9,9 @@ from spacy.tokens import Doc
 from ..document import Document, document_from_layout, layout_to_dict
 from ..errors import TopicsegError
 from ..readers.strings import as_document
-from ..text.units import Units, split_units
 
-LAYOUT_KEY = "spacy_topicseg.layout"
 FORMAT = 1  # of what is kept in a Doc: the layout, and the span groups' attributes
+_LAYOUT = "spacy_topicseg.layout"
 
 
 def make_doc(nlp: Language, document: Document) -> Doc:
@@ -28,19 +27,30 @@ def make_doc(nlp: Language, document: Document) -> Doc:
 
 
 def attach_layout(doc: Doc, document: Document) -> Doc:
-    doc.user_data[LAYOUT_KEY] = {"format": FORMAT, "length": len(document.text), **layout_to_dict(document)}
+    length = len(document.text)
+    layout = {"format": FORMAT, "length": length, **layout_to_dict(document)}
+    doc.user_data[stretch_key(_LAYOUT, 0, length)] = layout
     return doc
 
 
-def document_of(doc: Doc, layout: Mapping[str, Any] | None = None) -> Document:
-    text, layout = doc.text, layout or doc.user_data.get(LAYOUT_KEY)
+def stretch_key(name: str, start: int, end: int) -> Any:
+    """The key of a span's extension: the only user data that `Doc.from_docs` keeps, and moves with its text."""
+    return "._.", name, start, end
+
+
+def layout_of(doc: Doc, start: int, end: int) -> Mapping[str, Any] | None:
+    return doc.user_data.get(stretch_key(_LAYOUT, start, end)) or doc.user_data.get(_LAYOUT)  # as 0.1.0 stored it
+
+
+def document_of(doc: Doc) -> Document:
+    text = doc.text
+    return with_layout(text, layout_of(doc, 0, len(text)))
+
+
+def with_layout(text: str, layout: Mapping[str, Any] | None) -> Document:
     if layout is None or check_format(layout)["length"] != len(text):  # a part of a Doc may inherit its user data
         return as_document(text)
     return document_from_layout(text, layout)
-
-
-def units_of(doc: Doc) -> Units:
-    return split_units(document_of(doc), doc)
 
 
 def check_format(stored: Mapping[str, Any]) -> Mapping[str, Any]:

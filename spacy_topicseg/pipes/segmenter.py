@@ -1,37 +1,28 @@
 """The `topic_segmenter` component."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.training import Example, validate_examples
-from thinc.api import Optimizer, set_dropout_rate
+from spacy.training import Example
 
-from ..corpora.record import TOP_LEVEL, UNKNOWN_DEPTH, Boundary
-from ..decoding.rule import SUBTOPIC, TOPIC
-from ..errors import TopicsegError
-from ..features.table import bundled_table
-from ..models.inference import predict_units
-from ..models.wrapping import Resources
-from ..text.tokens import tokenize
+from ..models.base import Resources, TopicModel
+from ..models.coherence.model import CoherenceModel
 from ..text.units import Units
+from ..training.lessons import Lesson, boundary_loss
 from .base import TopicPipe
-from .gold import gold_boundaries
-from .layout import units_of
+from .examples import lesson_of, units_of
 
-_HEADING_WEIGHT = 0.1
+_CHECKED_EXAMPLES = 100
 
 
 class TopicSegmenter(TopicPipe):
-    bundled_name = "topic_segmenter"
-
-    def logits(self, documents: Sequence[Units]) -> list[NDArray[np.float32]]:
-        self._require_weights()
-        return predict_units(self.model, documents)
+    fitting_models = "CnnBlstm, Published or TransformerBlstm"
 
     def initialize(
         self,
@@ -46,81 +37,34 @@ class TopicSegmenter(TopicPipe):
 
         `resume` is the folder of a saved pipeline, to go on from its weights instead.
         """
+        first = [each for each in islice(get_examples(), _CHECKED_EXAMPLES) if len(units_of(each)) > 1]
+        if first and not any(lesson_of(each, self.spans_key) for each in first):
+            warnings.warn(f'the first training Docs have no gold topics in doc.spans["{self.spans_key}"]', stacklevel=2)
         if resume:
             self.from_disk(Path(resume, self.name), exclude=["vocab"])
-            return
-
-        def documents() -> Iterable[Units]:
-            return (units_of(example.predicted) for example in get_examples())
-
-        self._start_training(Resources(documents, bundled_table, Path(cues) if cues else None), from_scratch)
-
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        examples = list(examples)
-        validate_examples(examples, "TopicSegmenter.update")
-        self._require_weights()
-        pairs = [(example, units_of(example.predicted)) for example in examples]
-        pairs = [(example, units) for example, units in pairs if len(units) > 1]
-        if not pairs:
-            return losses
-        set_dropout_rate(self.model, drop)
-        documents = [units for _, units in pairs]
-        with torch.autocast("cpu", enabled=self.model.attrs.get("bfloat16", False)):
-            outputs, backprop = self.model.begin_update(documents)
-        loss, gradients = self.get_loss([example for example, _ in pairs], list(zip(documents, outputs, strict=True)))
-        backprop(gradients)
-        if sgd:
-            self.finish_update(sgd)
-        losses[self.name] += loss
-        return losses
+        else:
+            resources = Resources(lambda: map(units_of, get_examples()), cues=Path(cues) if cues else None)
+            self._start_training(resources, from_scratch)
 
     def get_loss(
         self, examples: Iterable[Example], scores: Sequence[tuple[Units, NDArray[Any]]]
     ) -> tuple[float, list[NDArray[np.float32]]]:
-        """Cross entropy, as a mean over units. `scores` holds each example's units and the model's output for them."""
-        loss, gradients = 0.0, []
-        for example, (units, output) in zip(examples, scores, strict=True):
-            boundaries = gold_boundaries(example.reference, self.spans_key)
-            if boundaries is None:
-                raise TopicsegError(f'a training Doc has no gold topics in doc.spans["{self.spans_key}"]')
-            targets, counted = boundary_targets(units, boundaries)
-            logits = output[:, :2]
-            loss += float((counted * (np.logaddexp(0, logits) - targets * logits)).sum())
-            gradient = np.zeros_like(output)
-            gradient[:, :2] = counted * (0.5 + 0.5 * np.tanh(logits / 2) - targets)
-            if output.shape[1] > 2 and boundaries:
-                gradient[:, 2:] = _HEADING_WEIGHT * self._heading_gradient(units, boundaries, output[:, 2:])
-            gradients.append(gradient)
-        count = sum(len(gradient) for gradient in gradients)
-        return loss / count, [gradient / count for gradient in gradients]
+        """`scores` holds each example's units and the model's output for them. One without gold adds nothing."""
+        lessons = [lesson_of(example, self.spans_key) for example in examples]
+        return boundary_loss(self.model, lessons, [output for _, output in scores])
 
-    def _heading_gradient(self, units: Units, boundaries: list[Boundary], output: NDArray[Any]) -> NDArray[Any]:
-        """Further outputs learn the vector of the removed heading, which teaches what kind of section a unit is in."""
-        table = next(node.attrs["table"].table for node in self.model.walk() if "table" in node.attrs)
-        tokens = tokenize("\n".join(each.heading for each in boundaries))
-        edges = tokens.starts.searchsorted(np.cumsum([0, *(len(each.heading) + 1 for each in boundaries)]))
-        rows = table.rows(tokens)
-        vectors = np.pad(table.sums(rows, table.weights[rows], edges)[:, : output.shape[1]], ((1, 0), (0, 0)))
-        norms = np.linalg.norm(vectors, axis=1, keepdims=True)
-        section = units.nearest([each.start for each in boundaries]).searchsorted(np.arange(len(units)), "right")
-        return (output - (2 * vectors / (norms + 1e-6))[section]) * (norms > 0)[section]
+    def _takes(self, model: TopicModel) -> bool:
+        return not isinstance(model, CoherenceModel)
 
-
-def boundary_targets(units: Units, boundaries: Sequence[Boundary]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """What each logit should say, and whether it counts: the top level is taught only where the depth is known."""
-    targets, counted = np.zeros((2, len(units), 2), np.float32)
-    at = units.nearest([each.start for each in boundaries])
-    depths = np.array([each.depth for each in boundaries], np.intp)
-    targets[at, SUBTOPIC] = targets[at[depths == TOP_LEVEL], TOPIC] = 1
-    counted[:, SUBTOPIC] = counted[at[depths != UNKNOWN_DEPTH], TOPIC] = 1
-    counted[:1] = 0
-    return targets, counted
+    def _learn(self, examples: Sequence[Example]) -> float | None:
+        lessons = [
+            Lesson(self.units_of(example.predicted, lesson.units), lesson.boundaries)
+            for example in examples
+            if (lesson := lesson_of(example, self.spans_key)) and len(lesson.units) > 1
+        ]
+        if not lessons:
+            return None
+        outputs, backprop = self.model.begin_update([lesson.units for lesson in lessons])
+        loss, gradients = boundary_loss(self.model, lessons, outputs)
+        backprop(gradients)
+        return loss

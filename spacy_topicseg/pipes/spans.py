@@ -1,102 +1,111 @@
 """Topics as span groups, and the getters behind `span._`.
 
 Spans with equal offsets share extension values, and a topic often equals its only subtopic. So values live in
-each group's attributes, and a span's id names its group and its place there.
+each group's attributes, and a span's id names its group. `Doc.from_docs` drops those attributes, so the user data
+holds what it takes to make them again.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
-import numpy as np
-from spacy.attrs import IDX, SENT_START
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..results.topics import Outline, Section, times_of
-from .layout import FORMAT, LAYOUT_KEY, check_format, document_of
+from ..topics import Extent, Outline, times_of
+from .layout import FORMAT, check_format, layout_of, stretch_key, with_layout
+from .tokens import FollowingGroup, split_tokens, token_starts
 
-TOPIC_LABEL, SUBTOPIC_LABEL = "TOPIC", "SUBTOPIC"
+LABELS = TOPIC_LABEL, SUBTOPIC_LABEL = "TOPIC", "SUBTOPIC"
 
 
-def subtopics_key(spans_key: str) -> str:
-    return "subtopics" if spans_key == "topics" else f"{spans_key}_subtopics"
+def group_keys(spans_key: str) -> tuple[str, str]:
+    """Where the topics are, and where the subtopics."""
+    return spans_key, "subtopics" if spans_key == "topics" else f"{spans_key}_subtopics"
 
 
 def write_spans(doc: Doc, outline: Outline, spans_key: str) -> None:
-    token_starts = _token_starts(doc, [section.start for section in outline.subtopics])
-    levels = (spans_key, TOPIC_LABEL, outline.topics), (subtopics_key(spans_key), SUBTOPIC_LABEL, outline.subtopics)
-    for key, label, sections in levels:
-        edges = [*token_starts.searchsorted([section.start for section in sections]).tolist(), len(doc)]
-        spans = [Span(doc, edges[at], edges[at + 1], label, span_id=f"{spans_key}:{at}") for at in range(len(sections))]
-        attrs = {"format": FORMAT, "scores": [section.score for section in sections]}
-        doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs=attrs)
-    if LAYOUT_KEY in doc.user_data:  # titles need it, and a DocBin drops user data by default
-        doc.spans[spans_key].attrs["layout"] = doc.user_data[LAYOUT_KEY]
+    split_tokens(doc, [extent.start for extent in outline.subtopics])
+    tokens, length, levels = token_starts(doc), len(outline.document.text), []
+    for key, label, extents in zip(group_keys(spans_key), LABELS, (outline.topics, outline.subtopics), strict=True):
+        starts, scores = [extent.start for extent in extents], [extent.score for extent in extents]
+        edges = [*tokens.searchsorted(starts).tolist(), len(doc)]
+        spans = [Span(doc, edges[at], edges[at + 1], label, span_id=f"{spans_key}:{at}") for at in range(len(starts))]
+        attrs = {"format": FORMAT, "starts": starts, "scores": scores}
+        doc.spans[key] = FollowingGroup(doc, name=key, spans=spans, attrs=attrs)
+        levels.append((tuple(starts), tuple(scores)))
+    for key in _part_keys(doc, spans_key):
+        del doc.user_data[key]
+    doc.user_data[stretch_key(f"spacy_topicseg.{spans_key}.cuts", 0, length)] = tuple(levels)
+    if layout := layout_of(doc, 0, length):  # titles need it, and a DocBin drops user data by default
+        doc.spans[spans_key].attrs["layout"] = layout
 
 
 def span_value(span: Span, name: str) -> Any:
     """`name` of the topic or subtopic that `span` is, or None for any other span."""
     doc, (spans_key, _, place) = span.doc, span.id_.rpartition(":")
-    if span.label_ not in (TOPIC_LABEL, SUBTOPIC_LABEL) or not place.isdigit():
+    if span.label_ not in LABELS or not place.isdigit() or any(key not in doc.spans for key in group_keys(spans_key)):
         return None
-    if spans_key not in doc.spans or subtopics_key(spans_key) not in doc.spans:
-        return None
-    groups = doc.spans[spans_key], doc.spans[subtopics_key(spans_key)]
-    level, index = int(span.label_ == SUBTOPIC_LABEL), int(place)
-    group = groups[level]
-    if index >= len(check_format(group.attrs).get("scores", ())):
-        return None
-    if name == "boundary_score":
-        return group.attrs["scores"][index]
+    groups, level = [doc.spans[key] for key in group_keys(spans_key)], LABELS.index(span.label_)
     if name == "subtopics":
-        return [] if level else [each for each in groups[1] if span.start <= each.start < span.end]
-    if name not in group.attrs:
+        inside = (bisect_left(groups[1], at, key=lambda each: each.start) for at in (span.start, span.end))  # type: ignore[call-overload]
+        return [] if level else [groups[1][index] for index in range(*inside)]
+    attrs = groups[level].attrs
+    if not all("starts" in check_format(group.attrs) for group in groups):
+        _restore(doc, spans_key, groups)
+    if (index := bisect_right(attrs["starts"], span.start_char) - 1) < 0:
+        return None
+    name = "scores" if name == "boundary_score" else name
+    if name not in attrs:
         _describe(doc, groups, with_titles=name in ("title", "keywords"))
-    value = group.attrs[name][index]
-    return list(value) if name == "keywords" else value
+    return list(attrs[name][index]) if name == "keywords" else attrs[name][index]
+
+
+def _part_keys(doc: Doc, spans_key: str) -> list[Any]:
+    """One key for each Doc that this one was joined from."""
+    prefix = stretch_key(f"spacy_topicseg.{spans_key}.cuts", 0, 0)[:2]
+    return sorted(key for key in doc.user_data if isinstance(key, tuple) and key[:2] == prefix)
+
+
+def _restore(doc: Doc, spans_key: str, groups: Sequence[SpanGroup]) -> None:
+    """Give joined groups their attributes. Without the user data they get all but the scores."""
+    parts = _part_keys(doc, spans_key)
+    for level, group in enumerate(groups):
+        if "scores" in group.attrs:  # 0.1.0 stored no starts
+            group.attrs.setdefault("starts", [span.start_char for span in group])
+            continue
+        known = {
+            key[2] + start: score for key in parts for start, score in zip(*doc.user_data[key][level], strict=True)
+        }
+        starts = sorted({*known, *(span.start_char for span in group if not _is_within(span.start_char, parts))})
+        group.attrs.update(format=FORMAT, starts=starts, scores=list(map(known.get, starts)))
+        group.attrs["edges"] = sorted({edge for key in parts for edge in key[2:]})
+
+
+def _is_within(offset: int, parts: list[Any]) -> bool:
+    index = bisect_right(parts, offset, key=lambda key: key[2]) - 1
+    return index >= 0 and offset < parts[index][3]
 
 
 def _describe(doc: Doc, groups: Sequence[SpanGroup], with_titles: bool) -> None:
-    document = document_of(doc, groups[0].attrs.get("layout"))
-    sections = [[Section(span.start_char, span_end(span), 0) for span in group] for group in groups]
-    outline = Outline(document, sections[0], sections[1])
-    for level, group in enumerate(groups):
-        times = [times_of(document, start, end) for start, end, _ in sections[level]]
-        group.attrs["start_time"], group.attrs["end_time"] = map(list, zip(*times, strict=True))
-        if with_titles:
-            group.attrs["title"] = [label.title for label in outline.labels[level]]
-            group.attrs["keywords"] = [list(label.keywords) for label in outline.labels[level]]
+    """Each of the Docs that this one was joined from is described on its own."""
+    text, attrs = doc.text, groups[0].attrs
+    edges = sorted({0, *attrs.get("edges", ()), len(text)})
+    rows: list[list[tuple[Any, ...]]] = [[], []]
+    for start, end in pairwise(edges):
+        levels = [_extents(group.attrs["starts"], start, end) for group in groups]
+        document = with_layout(text[start:end], attrs.get("layout") or layout_of(doc, start, end))
+        outline = Outline(document, levels[0], levels[1])
+        for level, extents in enumerate(levels):
+            for index, extent in enumerate(extents):
+                label = outline.labels[level][index] if with_titles else ()
+                rows[level].append((*times_of(document, extent.start, extent.end), *label))
+    for group, found in zip(groups, rows, strict=True):
+        columns = map(list, zip(*found, strict=True))
+        group.attrs.update(zip(("start_time", "end_time", "title", "keywords"), columns, strict=False))
 
 
-def span_end(span: Span) -> int:
-    return span.end_char + len(span[-1].whitespace_)
-
-
-def _token_starts(doc: Doc, cuts: list[int]) -> Any:
-    """Each token's offset, after splitting the tokens that a cut falls in, as in Chinese under an English tokenizer."""
-    starts = doc.to_array(IDX).astype(np.intp)
-    inside: dict[int, list[int]] = {}
-    for cut, token in zip(cuts, (starts.searchsorted(cuts, "right") - 1).tolist(), strict=True):
-        if 0 < cut - starts[token] < len(doc[token]):
-            inside.setdefault(token, []).append(cut - int(starts[token]))
-    if not inside:
-        return starts
-    sentence_starts = doc.to_array(SENT_START).astype(np.int64)
-    others = {key: [(span, span.start_char, span.end_char) for span in group] for key, group in doc.spans.items()}
-    parsed = doc.has_annotation("DEP")
-    with doc.retokenize() as retokenizer:
-        for index, offsets in inside.items():
-            token = doc[index]
-            parts = [token.text[a:b] for a, b in zip([0, *offsets], [*offsets, len(token)], strict=True)]
-            head: Any = token.head if token.head != token else (token, 0)
-            attrs = {"DEP": [token.dep_] + ["dep"] * len(offsets)} if parsed else {}
-            retokenizer.split(token, parts, [head] + [(token, 0)] * len(offsets), attrs)  # type: ignore[arg-type]
-    split_starts = doc.to_array(IDX).astype(np.intp)
-    if not parsed:  # splitting resets the sentences, and leaves other span groups on the old token numbers
-        restored: Any = np.full(len(doc), -1 if (sentence_starts[1:] != 0).any() else 0, np.int64)
-        restored[split_starts.searchsorted(starts)] = sentence_starts
-        doc.from_array([SENT_START], restored.astype(np.uint64))
-    for key, spans in others.items():
-        for index, (span, start, end) in enumerate(spans):
-            first, last = split_starts.searchsorted([start, end]).tolist()
-            doc.spans[key][index] = Span(doc, first, last, span.label, kb_id=span.kb_id, span_id=span.id)
-    return split_starts
+def _extents(starts: Sequence[int], start: int, end: int) -> list[Extent]:
+    """Those between two offsets, counted from the first."""
+    inside = [each - start for each in starts[bisect_left(starts, start) : bisect_left(starts, end)]]
+    return [Extent(first, last, 0) for first, last in pairwise([*inside, end - start])]

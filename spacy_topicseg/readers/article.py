@@ -12,8 +12,7 @@ from lxml.html import HtmlElement
 from readability import Document as Readability
 from readability.readability import Unparseable
 
-from spacy_topicseg.readers.html_tree import HEADINGS, parse_tree
-from spacy_topicseg.readers.teasers import drop_last_teasers
+from .html_tree import HEADINGS, parse_tree
 
 _NUMBER = "data-topicseg"
 _CONTENT = {*HEADINGS, "p", "pre", "table", "ul", "ol", "dl", "blockquote"}
@@ -32,6 +31,10 @@ _LONG_TEXT = 80
 # Readability's time grows with the depth times the size.
 _MOST_WORK = 2_000_000
 _MOST_DEPTH = 200  # its parser drops what lies much deeper
+_TEASER_HEADING = re.compile(
+    r"related (?:articles|stories|posts)|you m\w+ also like|\w{2}推荐|推荐阅读|相关(?:新闻|阅读|文章)", re.I
+)
+_LONGEST_TEASERS = 600
 
 
 def find_article(root: HtmlElement) -> HtmlElement:
@@ -44,7 +47,7 @@ def find_article(root: HtmlElement) -> HtmlElement:
     article = page.widen(page.common_ancestor())
     page.clean(article)
     if page.furniture:
-        drop_last_teasers(article)
+        _drop_last_teasers(article)
     return article
 
 
@@ -155,3 +158,26 @@ class _Page:
                 walk.skip_subtree()
         for element in dropped:
             element.clear(keep_tail=True)
+
+
+def _drop_last_teasers(article: HtmlElement) -> None:
+    """Empty the headings at the end whose lists of links are gone, or that announce other articles."""
+    after = 0
+    pieces = []
+    for event, element in etree.iterwalk(article, events=("start", "end")):
+        pieces.append((element, "text" if event == "start" else "tail"))
+    in_heading, end = 0, len(pieces)
+    for index in reversed(range(len(pieces) - 1)):
+        element, side = pieces[index]
+        is_heading = element.tag in HEADINGS
+        after += 0 if in_heading else len((getattr(element, side) or "").strip())
+        in_heading += is_heading if side == "tail" else -is_heading
+        if after > _LONGEST_TEASERS:
+            break
+        if is_heading and side == "text" and not in_heading:
+            if after and not _TEASER_HEADING.fullmatch(element.text_content().strip(" \t\r\n:：")):
+                break
+            end, after = index, 0
+    if any((getattr(element, side) or "").strip() for element, side in pieces[:end]):
+        for element, side in pieces[end:]:
+            setattr(element, side, None)

@@ -1,14 +1,17 @@
 """Assembles the text of formats that have none of their own, such as HTML and Word."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
+from dataclasses import replace
 
-from spacy_topicseg.document import Block, BlockKind, Document, Range
-from spacy_topicseg.readers.ranges import merge_ranges
+from ..characters import UNSPACED
+from ..document import Block, BlockKind, Document, Range, merge_ranges
 
 _SPACES = re.compile(r"\s+")
-_WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff00-\uffef]"
-_WRAP_IN_CHINESE = re.compile(rf"(?<={_WIDE})[ \t]*+\n[ \t\n]*+(?={_WIDE})")
+_WRAP_IN_CHINESE = re.compile(rf"(?<=[{UNSPACED}])[ \t]*+\n[ \t\n]*+(?=[{UNSPACED}])")
+_LONGEST_HEADING = 90  # in bytes, which makes it fair to Chinese
+_NOT_AN_END = tuple(".,;:!。，；：！")
 
 
 class DocumentBuilder:
@@ -69,3 +72,38 @@ class DocumentBuilder:
     def _write(self, text: str) -> None:
         self._pieces.append(text)
         self._length += len(text)
+
+
+def promote_bold_headings(document: Document) -> Document:
+    """Make headings of short bold paragraphs that stand above text, if there are several."""
+    blocks = list(document.blocks)
+    found = set()
+    for index in reversed(range(len(blocks) - 1)):
+        block, after = blocks[index : index + 2]
+        leads_text = after.kind != "heading" and not _is_bold(after, document) and _length(after) > _length(block)
+        if (leads_text or index + 1 in found) and _looks_like_heading(block, document):
+            found.add(index)
+    if len(found) < 2:
+        return document
+    level = 1
+    for index, block in enumerate(blocks):
+        if index in found:
+            blocks[index] = block._replace(kind="heading", level=min(level + 1, 6) if index else 1)
+        level = block.level or level
+    return replace(document, blocks=tuple(blocks))
+
+
+def _length(block: Block) -> int:
+    return block.end - block.start
+
+
+def _is_bold(block: Block, document: Document) -> bool:
+    index = bisect_right(document.bold, (block.start, len(document.text)))
+    return index > 0 and document.bold[index - 1][1] >= block.end
+
+
+def _looks_like_heading(block: Block, document: Document) -> bool:
+    if block.kind != "paragraph" or not _is_bold(block, document):
+        return False
+    text = document.text[block.start : block.end]
+    return len(text.encode()) <= _LONGEST_HEADING and not text.endswith(_NOT_AN_END)

@@ -6,8 +6,9 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from spacy_topicseg.document import Block, Document, Range, Timing
-from spacy_topicseg.errors import TopicsegError
+from ..characters import HAN, UNSPACED
+from ..document import Block, Document, Range, Timing
+from ..errors import TopicsegError
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,4}):(\d{1,2})(?:[.,:](\d{1,6}))?"
 _TIMING = re.compile(rf"\s*+{_TIME}\s*+-{{1,2}}>\s*+{_TIME}")
@@ -21,13 +22,13 @@ _BREAK = re.compile(r"<br\s*+/?>|\\N", re.I)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[\da-fA-F]{1,6});")
 _TURN = re.compile(r"(?:^|\s)>>++\s*+")
 _DASH = re.compile(r"[-–]\s*+(?=[^\d\s-])")
-_LABEL = re.compile(r"([A-Za-z][\w.'-]{0,20}(?: [A-Z\d][\w.'-]{0,20}){0,2}):(?: |$)|([\u3400-\u9fff]{2,4})：")
-_WIDE = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_LABEL = re.compile(r"([A-Za-z][\w.'-]{0,20}(?: [A-Z\d][\w.'-]{0,20}){0,2}):(?: |$)" rf"|([{HAN}]{{2,4}})：")
+_WIDE = re.compile(f"[{UNSPACED}]")
 _WIDE_STOPS = tuple("，。！？、；：")
 _MOST_ROLLED_LINES = 4
 
 
-class Cue(NamedTuple):
+class Caption(NamedTuple):
     start_time: float
     end_time: float
     lines: list[str]  # ">>" stands where the speaker changes
@@ -42,7 +43,7 @@ def parse_captions(text: str, id: str = "") -> Document:
         elif _BROKEN_TIMING.match(line):
             raise TopicsegError(f"line {index + 1} is not a valid pair of times: {line.strip()[:60]!r}")
     numbered = "".join(["", *"\n".join(lines[: min(timings, default=0)]).split()][-1:]).isdigit()
-    cues, speaker = [], None
+    captions, speaker = [], None
     for index, end in pairwise([*timings, len(lines)]):
         spoken = []
         for line in _payload(lines[index + 1 : end], numbered=numbered, is_last=end == len(lines)):
@@ -50,8 +51,8 @@ def parse_captions(text: str, id: str = "") -> Document:
                 speaker, line = voice[1], line.replace(voice[0], " >> ", 1)
             line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub("", _BREAK.sub(" ", line)))
             spoken += [" ".join(line.split())] if line.strip() else []
-        cues.append(Cue(*timings[index], spoken))
-    return join_cues(_without_rolling(sorted(cues, key=lambda cue: cue.start_time)), id)
+        captions.append(Caption(*timings[index], spoken))
+    return join_captions(_without_rolling(sorted(captions, key=lambda caption: caption.start_time)), id)
 
 
 def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None) -> float:
@@ -59,7 +60,7 @@ def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None
 
 
 def _payload(lines: list[str], *, numbered: bool, is_last: bool) -> list[str]:
-    """Of the lines between two timings, those that are neither a comment nor the next cue's name."""
+    """Of the lines between two timings, those that are neither a comment nor the next caption's name."""
     filled = [index for index, line in enumerate(lines) if line.strip()]
     if filled and not is_last:
         last = filled[-1]
@@ -72,32 +73,32 @@ def _payload(lines: list[str], *, numbered: bool, is_last: bool) -> list[str]:
     return lines
 
 
-def _without_rolling(cues: list[Cue]) -> list[Cue]:
+def _without_rolling(captions: list[Caption]) -> list[Caption]:
     """Rolling captions show the last lines again above each new one."""
     repeats = [0]
-    for before, cue in pairwise(cues):
-        counts = range(min(len(cue.lines), _MOST_ROLLED_LINES), 0, -1)
-        repeats.append(next((count for count in counts if before.lines[-count:] == cue.lines[:count]), 0))
-    rolled = sum(0 < count < len(cue.lines) for count, cue in zip(repeats, cues, strict=False))
-    if rolled * 5 < len(cues):  # then a repeat is something that was said twice
-        return cues
-    return [cue._replace(lines=cue.lines[count:]) for count, cue in zip(repeats, cues, strict=False)]
+    for before, caption in pairwise(captions):
+        counts = range(min(len(caption.lines), _MOST_ROLLED_LINES), 0, -1)
+        repeats.append(next((count for count in counts if before.lines[-count:] == caption.lines[:count]), 0))
+    rolled = sum(0 < count < len(caption.lines) for count, caption in zip(repeats, captions, strict=False))
+    if rolled * 5 < len(captions):  # then a repeat is something that was said twice
+        return captions
+    return [caption._replace(lines=caption.lines[count:]) for count, caption in zip(repeats, captions, strict=False)]
 
 
-def join_cues(cues: list[Cue], id: str) -> Document:
-    """One line of text for each turn of a speaker. The end of a cue ends nothing."""
-    said = [line for cue in cues for line in cue.lines]
+def join_captions(captions: list[Caption], id: str) -> Document:
+    """One line of text for each turn of a speaker. The end of a caption ends nothing."""
+    said = [line for caption in captions for line in caption.lines]
     labels = Counter(label[0].strip() for line in said if (label := _LABEL.match(_TURN.sub("", line))))
-    # Chinese captions without punctuation have only their cue ends to part the phrases.
+    # Chinese captions without punctuation have only their caption ends to part the phrases.
     punctuated = sum(line.endswith(_WIDE_STOPS) for line in said) * 4 > len(said)
     pieces: list[str] = []
     turns: list[int] = []
     times: list[Timing] = []
     markup: list[Range] = []
     length, new_turn = 0, True
-    for cue in cues:
-        opens_cue = True
-        for line in cue.lines:
+    for caption in captions:
+        opens_caption = True
+        for line in caption.lines:
             if dash := _DASH.match(line):
                 line = ">> " + line[dash.end() :]
             for index, part in enumerate(_TURN.split(line)):
@@ -106,13 +107,19 @@ def join_cues(cues: list[Cue], id: str) -> Document:
                 new_turn = new_turn or index > 0 or bool(named)
                 if not part:
                     continue
-                gap = "" if not pieces else "\n" if new_turn else _gap(pieces[-1], part, punctuated or not opens_cue)
+                gap = (
+                    "" if not pieces else "\n" if new_turn else _gap(pieces[-1], part, punctuated or not opens_caption)
+                )
                 length += len(gap)
                 turns += [length] if new_turn else []
-                times += [Timing(length, cue.start_time, max(cue.start_time, cue.end_time))] if opens_cue else []
+                times += (
+                    [Timing(length, caption.start_time, max(caption.start_time, caption.end_time))]
+                    if opens_caption
+                    else []
+                )
                 markup += [(length, length + len(label[0].strip()))] if label and named else []
                 pieces += [gap, part]
-                length, new_turn, opens_cue = length + len(part), False, False
+                length, new_turn, opens_caption = length + len(part), False, False
     # A turn starts a sentence only: taken for paragraphs, a lecture's few turns would draw every cut.
     blocks = [Block(start, end - 1, "line" if start else "paragraph") for start, end in pairwise([*turns, length + 1])]
     return Document("".join(pieces), id, tuple(blocks), markup=tuple(markup), times=tuple(times))

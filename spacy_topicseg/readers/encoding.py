@@ -8,7 +8,7 @@ import codecs
 import re
 from functools import cache
 
-from spacy_topicseg.errors import TopicsegError
+from ..errors import TopicsegError
 
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -25,27 +25,16 @@ _DECLARATION = re.compile(rb"<(?:meta\s[^<>]{0,300}?charset|\?xml\s[^<>]{0,99}?e
 _HIGH_BYTE = re.compile(rb"[\x80-\xff]")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _CONTROL = re.compile(r"[\x00-\x07\x0e-\x19\x1c-\x1f]")
+_STRAY = re.compile(r"[\udce0-\udcf4][\udc80-\udcbf]{1,2}|[\udc80-\udcff]")
 _SAMPLE = 2**16
 _ENOUGH_FOR_STATISTICS = 60  # bytes outside ASCII
 _CONVINCING = 0.7
 
 
-def _read_as_windows(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    stray = error.object[error.start : error.end]
-    is_western = error.encoding in ("utf-8", "charmap", "gb18030") and len(stray) == 1
-    return stray.decode("cp1252", "replace") if is_western else "\ufffd", error.end
-
-
-# A stray byte in a file of another encoding is nearly always a pasted Windows quote, accent or euro sign.
-STRAY_BYTES = "spacy_topicseg.stray_bytes"
-codecs.register_error(STRAY_BYTES, _read_as_windows)
-
-
 def decode(data: bytes, encoding: str | None = None) -> str:
     """The text, without its byte order mark. Line ends stay as they are."""
     if encoding is None:
-        text = data.decode(detect_encoding(data), STRAY_BYTES)
+        text = _decode_with_strays(data, detect_encoding(data))
         sample = text[:_SAMPLE].rstrip("\0") or text[:_SAMPLE]
         if len(_CONTROL.findall(sample)) > max(3, len(sample) / 20):
             raise TopicsegError("this is a binary file, not text")
@@ -54,6 +43,19 @@ def decode(data: bytes, encoding: str | None = None) -> str:
         return data.decode(codec_name(encoding)).lstrip("\ufeff")
     except UnicodeError as error:
         raise TopicsegError(f"the text is not in {encoding}: bad byte at offset {getattr(error, 'start', 0)}") from None
+
+
+def _decode_with_strays(data: bytes, codec: str) -> str:
+    """A stray byte in a file of another encoding is nearly always a pasted Windows quote, accent or euro sign."""
+
+    def mend(found: re.Match[str]) -> str:
+        stray = found[0].encode("ascii", "surrogateescape")
+        is_cut_short = len(stray) > 1 and stray.decode(codec, "replace") == "\ufffd"
+        return "\ufffd" if is_cut_short else stray.decode("cp1252", "replace")
+
+    if codec not in ("utf-8", "gb18030"):
+        return data.decode(codec, "replace")
+    return _STRAY.sub(mend, data.decode(codec, "surrogateescape"))
 
 
 def codec_name(encoding: str) -> str:

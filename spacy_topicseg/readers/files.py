@@ -1,25 +1,19 @@
 """Files, folders and standard input to documents."""
 
-import io
 import os
 import stat
-import sys
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, nullcontext
-from dataclasses import replace
+from contextlib import closing
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
 
-from spacy_topicseg.document import Document
-from spacy_topicseg.errors import MissingExtraError, TopicsegError
-from spacy_topicseg.readers.captions import parse_captions
-from spacy_topicseg.readers.encoding import codec_name, decode, detect_encoding
-from spacy_topicseg.readers.formats import TextFormat, binary_format, text_format
-from spacy_topicseg.readers.json_rows import read_json, read_lines
-from spacy_topicseg.readers.limits import MAX_BYTES, check_size
-from spacy_topicseg.readers.strings import as_document
+from ..document import Document
+from ..errors import TopicsegError
+from .captions import join_captions, parse_captions
+from .contents import Content, read_file
+from .strings import as_document
+from .whisper import whisper_captions
 
-_HEAD = 2**16
 _SYSTEM_NAMES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
@@ -29,17 +23,14 @@ def read(path: str | os.PathLike[str], *, encoding: str | None = None, whole_pag
     The format and the encoding are told from the content. Of a web page only the article is kept,
     unless `whole_page` is set.
     """
-    with closing(_read_file(_as_path(path), encoding, whole_page)) as results:
+    with closing(read_documents(_as_path(path), encoding, whole_page)) as results:
         first = next(results, TopicsegError(f"{path}: holds no document"))
         if isinstance(first, TopicsegError):
             raise first
-        if (second := next(results, None)) is None:
-            return first
-    raise (
-        second
-        if isinstance(second, TopicsegError)
-        else TopicsegError(f"{path}: holds several documents: use read_all()")
-    )
+        for other in results:
+            several = TopicsegError(f"{path}: holds several documents: use read_all()")
+            raise other if isinstance(other, TopicsegError) else several
+        return first
 
 
 def read_all(
@@ -54,13 +45,52 @@ def read_all(
     A bad file or row raises a `TopicsegError`. If `on_error` is given it gets the error, and reading goes on.
     """
     for file in list_files(path):
-        for result in _read_file(file, encoding, whole_page):
+        for result in read_documents(file, encoding, whole_page):
             if isinstance(result, Document):
                 yield result
             elif on_error:
                 on_error(result)
             else:
                 raise result
+
+
+def read_documents(
+    path: Path, encoding: str | None = None, whole_page: bool = False
+) -> Generator[Document | TopicsegError, None, None]:
+    """The documents of one file, with an error in the place of each bad one."""
+    return read_file(path, str(path), partial(parse_document, whole_page=whole_page), encoding)
+
+
+def parse_document(content: Content, whole_page: bool) -> Document:
+    """A parser is imported only when its format is met."""
+    format, value, name, _ = content
+    if format == "pdf":
+        from .pdf import parse_pdf
+
+        return parse_pdf(value, name)
+    if format == "word":
+        from .word import parse_word
+
+        return parse_word(value, name)
+    if format == "html":
+        from .html import parse_html
+
+        return parse_html(value, name, whole_page=whole_page)
+    if content.is_row:
+        return _parse_row(content)
+    return parse_captions(value, name) if format == "captions" else as_document(value, name, format == "markdown")
+
+
+def _parse_row(content: Content) -> Document:
+    _, row, name, number = content
+    id = "" if row.get("id") is None else str(row["id"])
+    if captions := whisper_captions(row):
+        return join_captions(captions, id or (f"{name}:{number}" if number > 1 else name))
+    if "text" not in row:
+        raise TopicsegError(f'no "text" field among {ascii(list(row))[:100]}')
+    if not isinstance(row["text"], str):
+        raise TopicsegError('the "text" field is not a string')
+    return as_document(row["text"], id or (f"{name}:{number}" if number else name))
 
 
 def list_files(path: str | os.PathLike[str]) -> list[Path]:
@@ -94,89 +124,3 @@ def _is_special(file: Path) -> bool:
         return not stat.S_ISREG(file.stat().st_mode)
     except OSError:
         return False
-
-
-def _read_file(path: Path, encoding: str | None, whole_page: bool) -> Generator[Document | TopicsegError, None, None]:
-    name = str(path)
-    try:
-        if "\0" in name:
-            raise TopicsegError("a file's name cannot hold NUL")
-        with nullcontext(sys.stdin.buffer) if name == "-" else path.open("rb") as file:
-            yield from _read_stream(file, path, encoding, whole_page)
-    except IsADirectoryError:
-        yield TopicsegError(f"{name}: this is a folder: use read_all()")
-    except OSError as error:
-        yield TopicsegError(f"{name}: {error.strerror or error}")
-    except UnicodeError as error:
-        yield TopicsegError(f"{name}: {error}")
-    except TopicsegError as error:
-        kind = MissingExtraError if isinstance(error, MissingExtraError) else TopicsegError
-        yield kind(f"{name}: {error}")
-
-
-def _read_stream(
-    file: IO[bytes], path: Path, encoding: str | None, whole_page: bool
-) -> Iterator[Document | TopicsegError]:
-    name = str(path)
-    head = file.read(_HEAD)
-    if binary := binary_format(head):
-        yield _parse_binary(head + _read_rest(file, path), binary, name)
-        return
-    codec = codec_name(encoding) if encoding else detect_encoding(head)
-    format = text_format(head.decode(codec, "replace").lstrip("\ufeff"), path.suffix)
-    if format == "jsonl":
-        lines = io.TextIOWrapper(io.BufferedReader(_Rewound(head, file)), codec, "surrogateescape")
-        yield from read_lines(lines, name, encoding)
-        return
-    text = decode(head + _read_rest(file, path), encoding)
-    if format == "json":
-        yield from read_json(text, name)
-    else:
-        yield _parse_text(text, format, name, whole_page)
-
-
-def _read_rest(file: IO[bytes], path: Path) -> bytes:
-    if str(path) != "-":
-        check_size(path.stat().st_size, MAX_BYTES, "the file")
-    pieces = []
-    while piece := file.read(_HEAD):
-        pieces.append(piece)
-        check_size(len(pieces) * _HEAD, MAX_BYTES, "the input")
-    return b"".join(pieces)
-
-
-def _parse_binary(data: bytes, format: str, id: str) -> Document:
-    if format == "pdf":
-        from spacy_topicseg.readers.pdf import parse_pdf
-
-        return parse_pdf(data, id)
-    from spacy_topicseg.readers.word import parse_word
-
-    return parse_word(data, id)
-
-
-def _parse_text(text: str, format: TextFormat, id: str, whole_page: bool) -> Document:
-    if format == "html":
-        from spacy_topicseg.readers.html import parse_html
-
-        return parse_html(text, id, whole_page=whole_page)
-    if format == "markdown":
-        from spacy_topicseg.readers.markdown import parse_markdown
-
-        return parse_markdown(text, id)
-    return parse_captions(text, id) if format == "captions" else replace(as_document(text), id=id)
-
-
-class _Rewound(io.RawIOBase):
-    """A stream with the bytes that were read from it put back, since a pipe cannot seek."""
-
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)

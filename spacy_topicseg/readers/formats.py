@@ -1,25 +1,27 @@
 """Telling a file's format. What it holds counts first, and its extension settles the doubtful cases."""
 
 import re
+from pathlib import Path
 from typing import Literal
 
-from spacy_topicseg.errors import TopicsegError
+from ..errors import TopicsegError
 
 TextFormat = Literal["captions", "html", "json", "jsonl", "markdown", "text"]
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".qmd", ".rmd")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
+GZIP = b"\x1f\x8b"
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as .docx, without a password",
     b"{\\rtf": "an RTF file: save it as .docx or as text",
-    b"\x1f\x8b": "a gzip archive: unpack it first",
+    GZIP: "packed twice with gzip: unpack it first",
     b"\x89PNG": "an image, not text",
     b"\xff\xd8\xff": "an image, not text",
 }
-_CUE = r"\s*+(?:\d++\s++)?[\d:]++(?:[.,]\d++)?[ \t]*+-->[ \t]*+\d++:"
-_CAPTIONS = re.compile(rf"\s*+WEBVTT(?:\s|\Z)|{_CUE}")
-_LATER_CUE = re.compile(r":\d\d(?:[.,]\d{1,3})?[ \t]{0,9}-->[ \t]{0,9}\d{1,4}:")
+_TIMES = r"\s*+(?:\d++\s++)?[\d:]++(?:[.,]\d++)?[ \t]*+-->[ \t]*+\d++:"
+_CAPTIONS = re.compile(rf"\s*+WEBVTT(?:\s|\Z)|{_TIMES}")
+_LATER_TIMES = re.compile(r":\d\d(?:[.,]\d{1,3})?[ \t]{0,9}-->[ \t]{0,9}\d{1,4}:")
 _PAGE = re.compile(r"\s*+(?:(?><!--.*?-->|<\?xml[^>]*+>)\s*+)*+<(?:!doctype\s++html|html|head|body)[\s>]", re.I | re.S)
 _FRAGMENT = re.compile(r"\s*+<(?:p|div|h[1-6]|article|section|main|meta|title|table|ul|ol)[\s>]", re.I)
 _TAG = re.compile(r"</[a-z][a-z0-9]*+>|<(?:p|br|div|li|h[1-6])[\s/>]", re.I)
@@ -33,19 +35,28 @@ def binary_format(head: bytes) -> Literal["pdf", "word"] | None:
     for signature, what in _UNREAD.items():
         if head.startswith(signature):
             raise TopicsegError(f"this is {what}")
+    if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
+        raise TopicsegError("this is a tar archive: unpack it first")
     if head.startswith(b"PK\x03\x04"):
         return "word"
     return "pdf" if _PDF.match(head) else None
 
 
-def text_format(head: str, suffix: str) -> TextFormat:
-    """`head` is the file's first pages. "text" may still turn out to be Markdown."""
-    suffix = suffix.lower()
-    if _CAPTIONS.match(head) or (suffix in (".srt", ".vtt") and _LATER_CUE.search(head)):
+def suffix_of(path: Path) -> str:
+    """In lower case, and without ".gz"."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def text_format(head: str, suffix: str, any_rows: bool = False) -> TextFormat:
+    """`head` is the file's first pages. "text" may still turn out to be Markdown.
+
+    Without a JSON extension, rows are known by their "text" field, unless `any_rows` is set.
+    """
+    if _CAPTIONS.match(head) or (suffix in (".srt", ".vtt") and _LATER_TIMES.search(head)):
         return "captions"
     if _PAGE.match(head):
         return "html"
-    if _is_json(head, suffix):
+    if _is_json(head, suffix) or (any_rows and suffix not in _MARKDOWN_SUFFIXES and _JSON_START.match(head)):
         return "json" if _JSON_WHOLE.match(head) else "jsonl"
     if suffix in _MARKDOWN_SUFFIXES:
         return "markdown"
@@ -55,7 +66,7 @@ def text_format(head: str, suffix: str) -> TextFormat:
 
 
 def _is_json(head: str, suffix: str) -> bool:
-    if suffix in _JSON_SUFFIXES:
+    if suffix in (".json", *JSON_LINES_SUFFIXES):
         return "{" in head or head.lstrip()[:1] in ("", "[", '"')
     return bool(_JSON_START.match(head) and _JSON_TEXT.search(head)) and _most_lines_start_with(head, '{}[]"', 0.51)
 

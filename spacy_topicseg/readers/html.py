@@ -5,11 +5,10 @@ import re
 from lxml import etree
 from lxml.html import HtmlElement
 
-from spacy_topicseg.document import BlockKind, Document
-from spacy_topicseg.readers.builder import DocumentBuilder
-from spacy_topicseg.readers.headings import promote_bold_headings
-from spacy_topicseg.readers.html_tree import HEADINGS, parse_tree
-from spacy_topicseg.readers.page_title import find_title, same_words
+from ..document import BlockKind, Document
+from .builder import DocumentBuilder, promote_bold_headings
+from .html_tree import HEADINGS, parse_tree
+from .page_title import find_title, same_words
 
 _KINDS: dict[str, BlockKind] = {"li": "item", "dt": "item", "dd": "item", "pre": "code", "table": "table"}
 _KINDS |= dict.fromkeys(HEADINGS, "heading")
@@ -31,7 +30,7 @@ def parse_html(html: str, id: str = "", *, whole_page: bool = False) -> Document
     root = parse_tree(html)
     if whole_page:
         return _Renderer().render(root, id)
-    from spacy_topicseg.readers.article import find_article
+    from .article import find_article
 
     title = find_title(root)
     article = find_article(root)

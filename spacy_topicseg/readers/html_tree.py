@@ -5,8 +5,8 @@ import re
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
-from spacy_topicseg.errors import TopicsegError
-from spacy_topicseg.readers.limits import MAX_HTML_DEPTH, MAX_TREE_BYTES, check_size
+from ..errors import TopicsegError
+from .limits import MAX_HTML_DEPTH, MAX_TREE_BYTES, check_size
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNSEEN = (

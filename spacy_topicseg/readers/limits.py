@@ -1,6 +1,6 @@
 """The most that the readers take. All are far above what real documents need."""
 
-from spacy_topicseg.errors import TopicsegError
+from ..errors import TopicsegError
 
 MIB = 2**20
 MAX_BYTES = 256 * MIB  # of a file, of one line of JSON Lines, and of what a PDF or Word file unpacks to

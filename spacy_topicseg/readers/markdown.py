@@ -8,12 +8,11 @@ from itertools import accumulate
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from spacy_topicseg.document import Block, BlockKind, Document
-from spacy_topicseg.errors import TopicsegError
-from spacy_topicseg.readers.limits import MAX_MARKDOWN_DEPTH
-from spacy_topicseg.readers.markdown_inline import InlineScanner, Marks
-from spacy_topicseg.readers.markdown_signs import front_matter_end
-from spacy_topicseg.readers.ranges import merge_ranges
+from ..document import Block, BlockKind, Document, merge_ranges
+from ..errors import TopicsegError
+from .limits import MAX_MARKDOWN_DEPTH
+from .markdown_inline import InlineScanner, Marks
+from .markdown_signs import front_matter_end
 
 _LEAVES = {"paragraph_open", "heading_open", "table_open", "fence", "code_block", "html_block", "hr", "definition"}
 _QUOTE = re.compile(r"[ \t]*+((?:>[ \t]*+)++)")

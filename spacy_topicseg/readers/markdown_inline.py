@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from spacy_topicseg.document import Range
+from ..document import Range
 
 _MARK = re.compile(
     r"\\[!-/:-@\[-`{-~\n]|`+|\*+|_+|~~+|!?\[|\]|<!--"

@@ -5,7 +5,9 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-_SEPARATOR = re.compile(r" [-–—|·•»:/@]{1,2} |[|_｜]|(?<=[\u3400-\u9fff？！”》])[-–—]")
+from ..characters import HAN
+
+_SEPARATOR = re.compile(rf" [-–—|·•»:/@]{{1,2}} |[|_｜]|(?<=[{HAN}？！”》])[-–—]")
 _LONGEST_TITLE = 300
 _MOST_HEADINGS = 60
 

@@ -8,11 +8,11 @@ import zlib
 from contextlib import closing, suppress
 from typing import Any
 
-from spacy_topicseg.document import Document
-from spacy_topicseg.errors import TopicsegError, import_extra
-from spacy_topicseg.readers.limits import MAX_BYTES, MIB, check_size
-from spacy_topicseg.readers.pdf_layout import join_lines
-from spacy_topicseg.readers.pdf_lines import Line
+from ..document import Document
+from ..errors import TopicsegError, import_extra
+from .limits import MAX_BYTES, MIB, check_size
+from .pdf_layout import join_lines
+from .pdf_lines import Line
 
 _PDFIUM = threading.Lock()  # it is not safe in two threads at once, even for two files
 _LINE = re.compile(r"\S[^\r\n\x02\ufffe]*+[\x02\ufffe]?")  # PDFium's marks for a hyphen that ends a line

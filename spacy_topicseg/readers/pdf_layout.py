@@ -4,13 +4,14 @@ import re
 from itertools import pairwise
 from statistics import median
 
-from spacy_topicseg.document import Block, BlockKind, Document
-from spacy_topicseg.readers.pdf_lines import Line, body_style, without_running_heads
+from ..characters import UNSPACED_IN_PRINT
+from ..document import Block, BlockKind, Document
+from .pdf_lines import Line, body_style, without_running_heads
 
 _BULLET = re.compile(r"[•●○▪■◦‣\uf0b7\uf0a7]|[-*–] |\d{1,2}[.)] ")
 _NUMBERED_HEADING = re.compile(r"\d{1,2}(?:\.\d{1,2})*+\.? ")
 _WORD = re.compile(r"\w++(?:-\w++)*+")
-_WIDE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+_WIDE = re.compile(f"[{UNSPACED_IN_PRINT}]")
 _LONGEST_HEADING = 160  # in bytes, which makes it fair to Chinese
 _HYPHENATED_SHARE = 0.02  # with fewer lines that end in a hyphen, the typesetter splits no words
 _NEAR = 4  # lines around one that show how wide its column is

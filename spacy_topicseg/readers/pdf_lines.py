@@ -5,12 +5,13 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..characters import ends_in
+
 _NUMBER = re.compile(r"\d++")
 _PAGE_NUMBER = re.compile(
     r"[-–— ]*+(?:(?:page |第 ?)?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?(?: ?页)?|[ivx]{1,5})[-–— ]*+", re.I
 )
 _STOPS = tuple(".!?:。！？：")
-_CLOSERS = "\"'”’)]」』）"
 
 
 class Line(NamedTuple):
@@ -25,7 +26,7 @@ class Line(NamedTuple):
 
     @property
     def stops(self) -> bool:
-        return self.text.rstrip(_CLOSERS).endswith(_STOPS)
+        return ends_in(self.text, _STOPS)
 
 
 def body_style(lines: list[Line]) -> tuple[float, bool]:

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..characters import DOUBLE_WIDTH, ends_in
 from ..document import Block, BlockKind, Document
 
 _BREAKS = "\n\r\f\v\x85\u2028\u2029"
@@ -11,9 +12,8 @@ _LINE = re.compile(rf"[^\s\ufeff][^{_BREAKS}]*")
 _LINE_END = re.compile(r"\r{0,2}\n|[\r\v\x85\u2028]")
 _BULLET = re.compile(r"(?:[-*+•·▪◦‣]|\d{1,2}[.)])\s")
 _SECOND_SENTENCE = re.compile(r"[.!?](?<=[^\sA-Z.]{3}.)[\"'”’)]{0,2}\s{1,3}[\"“]?[A-Z]|[。！？][”」』）]?\w")
-_FIRST_WORD = re.compile(r"[^\s\u2e80-\uffef]+|.")
+_FIRST_WORD = re.compile(rf"[^\s{DOUBLE_WIDTH}]+|.")
 _STOPS = tuple(".!?:。！？：…")
-_CLOSERS = "\"'”’)]」』）"
 _WRAP_WIDTHS = range(20, 200)
 
 
@@ -30,7 +30,7 @@ class _Line(NamedTuple):
 
     @property
     def stops(self) -> bool:
-        return self.text.rstrip(_CLOSERS).endswith(_STOPS)
+        return ends_in(self.text, _STOPS)
 
 
 def parse_plain(text: str, id: str = "") -> Document:

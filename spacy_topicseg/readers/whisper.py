@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
-from spacy_topicseg.errors import TopicsegError
-from spacy_topicseg.readers.captions import Cue
+from ..errors import TopicsegError
+from .captions import Caption
 
 
-def whisper_cues(data: dict[str, Any]) -> list[Cue]:
+def whisper_captions(data: dict[str, Any]) -> list[Caption]:
     """The timed segments of a transcript, or none if this is other JSON."""
     per_second = 1
     try:
@@ -26,13 +26,15 @@ def whisper_cues(data: dict[str, Any]) -> list[Cue]:
         texts = [row["text"].split() for row in segments]
     except (KeyError, IndexError, TypeError, AttributeError):
         return []
-    cues, speaker = [], None
+    captions, speaker = [], None
     for number, (row, (start, end), words) in enumerate(zip(segments, times, texts, strict=True), 1):
         turn = [">>"] if row.get("speaker", speaker) != speaker else []
         speaker = row.get("speaker", speaker)
         end = start if end is None else end  # a recording that stops inside a word
-        cues.append(Cue(_time(start, number) / per_second, _time(end, number) / per_second, [" ".join(turn + words)]))
-    return cues
+        captions.append(
+            Caption(_time(start, number) / per_second, _time(end, number) / per_second, [" ".join(turn + words)])
+        )
+    return captions
 
 
 def _time(value: Any, segment: int) -> float:

@@ -6,11 +6,10 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from spacy_topicseg.document import Document
-from spacy_topicseg.errors import TopicsegError, import_extra
-from spacy_topicseg.readers.builder import DocumentBuilder
-from spacy_topicseg.readers.headings import promote_bold_headings
-from spacy_topicseg.readers.limits import MAX_BYTES, MAX_TREE_BYTES, check_size
+from ..document import Document
+from ..errors import TopicsegError, import_extra
+from .builder import DocumentBuilder, promote_bold_headings
+from .limits import MAX_BYTES, MAX_TREE_BYTES, check_size
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"

@@ -1,12 +1,13 @@
 """Where sentences start, and where to break a stretch that has no sentence ends."""
 
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .chinese import jieba_tokenizer
-from .tokens import CLOSER, DIGIT, HAN, LOWER, MARK, STOP, UPPER, WIDE_STOP, Tokens, hash_words
+from .tokens import CLOSER, DIGIT, HAN, LOWER, MARK, STOP, UPPER, WIDE_STOP, Tokens, hash_words, tokenize
 
 _ABBREVIATIONS = """mr mrs ms dr prof st mt ft jr sr vs cf fig figs eq vol pp al ca approx gen col lt sgt capt
 rev gov sen rep inc co corp jan feb aug sept oct nov dec"""
@@ -47,6 +48,15 @@ def sentence_starts(text: str, tokens: Tokens, block_starts: NDArray[np.intp]) -
         unsure = np.flatnonzero(ends & between_han & (kinds[stops] == STOP))
         ends[unsure] = [not _inside_url(text, at) for at in tokens.starts[after[unsure]].tolist()]
     return after[ends]
+
+
+def split_sentences(text: str) -> list[str]:
+    """The sentences of one paragraph, without the white space around them."""
+    tokens = tokenize(text)
+    if not len(tokens):
+        return []
+    starts = tokens.starts[np.unique(sentence_starts(text, tokens, np.zeros(1, np.intp)))].tolist()
+    return [text[start:end].strip() for start, end in pairwise([0, *starts, len(text)])]
 
 
 def run_starts(text: str, tokens: Tokens, starts: NDArray[np.intp]) -> NDArray[np.intp]:

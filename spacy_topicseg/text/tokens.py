@@ -43,10 +43,16 @@ class Tokens:
         first = np.flatnonzero(han[:-1] & han[1:])
         return first, self.hashes[first] + self.hashes[first + 1] * np.uint64(_BASE)
 
+    def word_stems(self) -> NDArray[np.uint64]:
+        """A copy of the stems, in which a Chinese character stands for itself and the next."""
+        stems, (first, pairs) = self.stems.copy(), self.han_pairs()
+        stems[first] = pairs
+        return stems
+
 
 def tokenize(text: str, hidden: Sequence[Range] = ()) -> Tokens:
     """Split `text`, reading the `hidden` ranges as white space."""
-    points = _code_points(text)
+    points = code_points(text)
     kinds = _character_tables()[0].take(points)
     for start, end in hidden:
         kinds[start:end] = SPACE
@@ -65,16 +71,20 @@ def hash_words(words: Sequence[str]) -> NDArray[np.uint64]:
     """The hash that each string has as a token."""
     lengths = np.fromiter(map(len, words), np.int32, len(words))
     ends = np.cumsum(lengths, dtype=np.int32)
-    return _hash(_code_points("".join(words)), ends - lengths, ends)[0]
+    return _hash(code_points("".join(words)), ends - lengths, ends)[0]
 
 
 def fold(word: str) -> str:
     """The form that is hashed: lower case, with wide and curly characters made plain."""
-    return _character_tables()[1].take(_code_points(word)).tobytes().decode("utf-32-le", "surrogatepass")
+    return text_of(_character_tables()[1].take(code_points(word)))
 
 
-def _code_points(text: str) -> NDArray[np.uint32]:
+def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def text_of(points: NDArray[np.uint32]) -> str:
+    return points.tobytes().decode("utf-32-le", "surrogatepass")
 
 
 def _hash(
@@ -125,7 +135,7 @@ def _character_tables() -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
     for start, end in (0x200C, 0x200E), (0x1F3FB, 0x1F400), (0xE0020, 0xE01F0):
         kinds[start:end] = MARK  # joiners, skin tones, tags and variation selectors
     for characters, kind in (".!?…।؟", STOP), ("。！？", WIDE_STOP), ("\"'", CLOSER), ("\ufeff", SPACE):
-        kinds[_code_points(characters)] = kind
+        kinds[code_points(characters)] = kind
     folded[0xFF01:0xFF5F] = folded[0x21:0x7F]
-    folded[_code_points("‘’“”「」–—")] = _code_points('\'\'""""--')
+    folded[code_points("‘’“”「」–—")] = code_points('\'\'""""--')
     return kinds, folded

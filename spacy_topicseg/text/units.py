@@ -14,6 +14,8 @@ from .tokens import Tokens, tokenize
 SENTENCE, PARAGRAPH, ITEM, VERBATIM = range(4)
 _OPENS = {"line": SENTENCE, "paragraph": PARAGRAPH, "item": ITEM, "code": VERBATIM, "table": VERBATIM, "heading": -1}
 
+Tags = list[tuple[int, str]]  # the character offset of each word, and its part of speech
+
 
 @dataclass(frozen=True)
 class Units:
@@ -28,7 +30,7 @@ class Units:
     token_starts: NDArray[np.intp]  # one longer than the others: it ends with the number of tokens
     opens: NDArray[np.int8]
     heading_levels: NDArray[np.int8]  # 0 where a unit has no heading
-    doc: Any = None  # the spaCy Doc, where there is one, for models that read its annotations
+    tags: Tags | None = None  # from a tagger, for a model that reads them
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -47,7 +49,7 @@ class Units:
             token_starts - token_starts[0],
             self.opens[start:stop],
             self.heading_levels[start:stop],
-            self.doc,
+            self.tags,
         )
 
     def nearest(self, offsets: Any) -> NDArray[np.intp]:
@@ -55,16 +57,14 @@ class Units:
         return np.searchsorted((self.starts[:-1] + self.starts[1:]) / 2, offsets)
 
 
-def split_units(document: Document, doc: Any = None) -> Units:
+def split_units(document: Document) -> Units:
     text = document.text
     headings = [(block.start, block.end) for block in document.blocks if block.kind == "heading"]
     tokens = tokenize(text, [*document.markup, *headings])
     if not len(tokens):
         count = int(bool(text.replace("\ufeff", "").strip()))  # headings or markup alone are one unit
         zeros = np.zeros(count + 1, np.intp)
-        return Units(
-            document, tokens, zeros[1:], zeros, np.full(count, PARAGRAPH, np.int8), np.zeros(count, np.int8), doc
-        )
+        return Units(document, tokens, zeros[1:], zeros, np.full(count, PARAGRAPH, np.int8), np.zeros(count, np.int8))
 
     block_tokens, block_starts, block_opens, block_levels = _body_blocks(document, tokens)
     inner = sentence_starts(text, tokens, block_tokens)
@@ -76,7 +76,7 @@ def split_units(document: Document, doc: Any = None) -> Units:
     opens, levels = np.zeros((2, len(starts)), np.int8)
     at_block = first_tokens.searchsorted(block_tokens)
     starts[at_block], opens[at_block], levels[at_block] = block_starts, block_opens, block_levels
-    return Units(document, tokens, starts, np.append(first_tokens, len(tokens)), opens, levels, doc)
+    return Units(document, tokens, starts, np.append(first_tokens, len(tokens)), opens, levels)
 
 
 def _body_blocks(document: Document, tokens: Tokens) -> NDArray[np.intp]:

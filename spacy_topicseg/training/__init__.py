@@ -1,1 +1,1 @@
-"""What `spacy train` and the project workflows need."""
+"""Labelled documents, and how a model learns from them and is measured on them."""

@@ -6,45 +6,42 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.language import Language
 
-from ..api import prepare, topic_pipe
-from ..corpora.positions import Gold
-from ..corpora.record import Record
+from ..analysis import Segmenter
 from ..decoding.cuts import ranked_cuts, topic_cuts
 from ..decoding.rule import SUBTOPIC, TOPIC, Rule
-from ..metrics import Tally
-from ..pipes.segmenter import boundary_targets
-from ..text.units import Units
+from ..models.base import cross_entropy, sigmoid
+from .corpora.record import Record
+from .lessons import Lesson
+from .metrics import Gold, Tally
 
 _THRESHOLDS = np.arange(0.06, 0.8, 0.02).round(2).tolist()
 _TOLERANCES = (0.0, 0.2, 0.4, 0.6, 0.8)
 
 
 class _Case(NamedTuple):
-    record: Record
-    units: Units
+    source: str
+    lesson: Lesson
     logits: NDArray[np.float32]
 
 
-def tune_rule(nlp: Language, records: Sequence[Record]) -> Rule:
-    """Calibrate the last topic component, then choose its thresholds for the best F1 minus twice Pk.
-
-    Each source of the records counts equally.
-    """
-    pipe = topic_pipe(nlp)
-    documents = [prepare(nlp, pipe, record.document) for record in records]
-    cases = [case for case in map(_Case, records, documents, pipe.logits(documents)) if len(case.units) > 1]
+def tune_rule(segmenter: Segmenter, records: Sequence[Record]) -> Rule:
+    """Calibrate the model, then choose the thresholds for the best F1 minus twice Pk. Each source counts equally."""
+    predictions = [each.prediction for each in segmenter.analyze([record.document for record in records])]
+    cases = [
+        _Case(record.source, Lesson(prediction.units, record.boundaries), prediction.logits)
+        for record, prediction in zip(records, predictions, strict=True)
+        if len(prediction.units) > 1
+    ]
     rule = _calibrate(cases)
     for level in TOPIC, SUBTOPIC:
         rule = _choose_threshold(cases, rule, level)
-    pipe.rule = rule
     return rule
 
 
 def _calibrate(cases: list[_Case]) -> Rule:
     """A logistic regression on each logit, held near the identity where the data is thin."""
-    targets, counted = np.concatenate([boundary_targets(case.units, case.record.boundaries) for case in cases], axis=1)
+    targets, counted = np.concatenate([case.lesson.targets() for case in cases], axis=1)
     logits = np.concatenate([case.logits for case in cases]).astype(np.float64)
     fits = [_fit(logits[rows, at], targets[rows, at]) for at, rows in enumerate((counted > 0).T)]
     return Rule(scales=(fits[0][0], fits[1][0]), shifts=(fits[0][1], fits[1][1]))
@@ -54,13 +51,11 @@ def _fit(logits: NDArray[Any], targets: NDArray[Any]) -> list[float]:
     inputs, identity = np.stack([logits, np.ones_like(logits)], axis=1), np.array([1.0, 0.0])
 
     def loss(fit: NDArray[Any]) -> float:
-        return float(
-            (np.logaddexp(0, inputs @ fit) - targets * (inputs @ fit)).sum() + ((fit - identity) ** 2).sum() / 2
-        )
+        return float(cross_entropy(inputs @ fit, targets)[0].sum() + ((fit - identity) ** 2).sum() / 2)
 
     fit = identity
     for _ in range(25):  # Newton's method, with steps cut back until they help
-        guess = 0.5 + 0.5 * np.tanh(inputs @ fit / 2)
+        guess = sigmoid(inputs @ fit)
         curvature = (inputs.T * guess * (1 - guess)) @ inputs + np.eye(2)
         step = np.linalg.solve(curvature, inputs.T @ (guess - targets) + fit - identity)
         fit = min((fit - step * share for share in (1, 0.3, 0.1, 0.01, 0)), key=loss)
@@ -74,8 +69,8 @@ def _choose_threshold(cases: list[_Case], rule: Rule, level: int) -> Rule:
         return rule._replace(tolerances=(tolerances[0], tolerances[1]), thresholds=(thresholds[0], thresholds[1]))
 
     tallies: dict[tuple[float, float], dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
-    for record, units, logits in cases:
-        gold = Gold(units, record.boundaries, level == SUBTOPIC)
+    for source, lesson, logits in cases:
+        units, gold = lesson.units, Gold(lesson, level == SUBTOPIC)
         if not gold.is_known:
             continue
         probabilities = rule.probabilities(logits)
@@ -84,7 +79,7 @@ def _choose_threshold(cases: list[_Case], rule: Rule, level: int) -> Rule:
             ranked = list(ranked_cuts(units, probabilities, changed(tolerance, 0), level, taken, _THRESHOLDS[0]))
             for threshold in _THRESHOLDS:
                 cuts = [*taken, *(unit for unit, worth in ranked if worth >= threshold)]
-                gold.add_to(tallies[tolerance, threshold][record.source], units.starts[cuts])
+                gold.add_to(tallies[tolerance, threshold][source], units.starts[cuts])
 
     def merit(setting: tuple[float, float]) -> tuple[float, float]:
         scores = [tally.scores() for tally in tallies[setting].values()]

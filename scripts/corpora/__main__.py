@@ -1,0 +1,26 @@
+"""python -m scripts.corpora DATA_FOLDER OUT_FOLDER [--only NAME ...]"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from spacy_topicseg.errors import TopicsegError
+
+from .build import SOURCES, build_corpora
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(f"python -m {__package__}", description="Turn public corpora into training data.")
+    parser.add_argument("data", type=Path, help="holds each corpus as NAME.tar.gz, NAME.tar.xz or a folder")
+    parser.add_argument("output", type=Path, help="gets the folders train, dev and held_out")
+    parser.add_argument("--only", nargs="+", action="extend", choices=SOURCES, metavar="NAME", help=", ".join(SOURCES))
+    arguments = parser.parse_args()
+    try:
+        for line in build_corpora(arguments.data, arguments.output, arguments.only or SOURCES):
+            print(line, flush=True)
+    except (TopicsegError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()

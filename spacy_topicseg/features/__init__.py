@@ -1,1 +1,0 @@
-"""Units to the arrays that the networks read."""

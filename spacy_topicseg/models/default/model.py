@@ -1,0 +1,97 @@
+"""`spacy_topicseg.CnnBlstm.v1`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from ...errors import TopicsegError
+from ...text.tokens import tokenize
+from ...text.units import Units
+from ..base import Prediction, Resources, Saved
+from ..coherence.model import CoherenceModel, build_context_coherence
+from ..table import BUNDLED_WIDTH, placeholder_table
+from ..windows import predict_units
+from ..wrapping import NetworkModel
+from .inputs import CONTRASTS, FACTS, REPEATS, ROLES, unit_inputs
+from .network import CnnBlstm
+
+_PARTS = ("cues", "meanings", "contrasts", "repeats")
+
+
+def build_cnn_blstm(
+    cue_words: int = 16000,
+    cue_width: int = 64,
+    filters: int = 128,
+    unit_width: int = 192,
+    lstm_width: int = 128,
+    depth: int = 2,
+    heading_width: int = 48,
+    dropout: float = 0.1,
+    coherence: bool = False,
+    without: Sequence[str] = (),
+    bfloat16: bool = False,
+) -> "DefaultModel":
+    """From a list of `Units` to a list of logits.
+
+    `coherence` adds the bundled coherence model's score of each gap to the input. `without` blanks parts of the input,
+    to measure their worth. `bfloat16` speeds up training on processors that have it.
+    """
+    if unknown := set(without) - set(_PARTS):
+        raise TopicsegError(f"`without` takes {', '.join(_PARTS)}; not {', '.join(sorted(unknown))}")
+    network = CnnBlstm(
+        dense=BUNDLED_WIDTH + FACTS + coherence,
+        roles=ROLES,
+        cue_words=cue_words,
+        cue_width=cue_width,
+        filters=filters,
+        unit_width=unit_width,
+        lstm_width=lstm_width,
+        depth=depth,
+        outputs=2 + heading_width,
+        rate=dropout,
+    )
+    model = DefaultModel(network)
+    model.table, model.without, model.bfloat16 = placeholder_table(), list(without), bfloat16
+    if coherence:
+        model.layers.append(build_context_coherence())  # never trained here, but saved with the weights
+    return model
+
+
+class DefaultModel(NetworkModel):
+    bundled_name = "topic_segmenter"
+    without = Saved[Sequence[str]](())
+
+    @property
+    def _scorers(self) -> list[CoherenceModel]:
+        return [layer for layer in self.layers if isinstance(layer, CoherenceModel)]
+
+    def reset(self, resources: Resources) -> None:
+        for scorer in self._scorers:
+            scorer.load_bundled()
+        self.table = resources.table()
+        words = self.rebuild(dense=self.table.width + FACTS + len(self._scorers)).cues.words.weight
+        known = torch.from_numpy(self.table.vectors(slice(len(words))))[:, : words.shape[1]]
+        with torch.no_grad():
+            words[: known.shape[0], : known.shape[1]] = 0.3 * known / known.std()
+
+    def encode(self, batch: list[Units]) -> tuple[Any, ...]:
+        inputs = (unit_inputs(units, self.table) for units in batch)
+        rows, roles, lengths, meanings, facts = map(np.concatenate, zip(*inputs, strict=True))
+        blanks = [rows], [meanings], [facts[:, CONTRASTS]], [facts[:, REPEATS], roles]
+        for part in self.without:
+            for array in blanks[_PARTS.index(part)]:
+                array[:] = 0
+        coherence = [np.concatenate(list(map(scorer.gap_scores, batch)))[:, None] for scorer in self._scorers]
+        return rows.astype(np.int64), roles, lengths, np.hstack([meanings, facts, *coherence]), list(map(len, batch))
+
+    def predictions(self, documents: Sequence[Units]) -> list[Prediction]:
+        return predict_units(self, documents, windowed=True)
+
+    def heading_vectors(self, headings: Sequence[str]) -> NDArray[np.float32]:
+        tokens = tokenize("\n".join(headings))
+        edges = tokens.starts.searchsorted(np.cumsum([0, *(len(heading) + 1 for heading in headings)]))
+        rows = self.table.rows(tokens)
+        return self.table.sums(rows, self.table.weights[rows], edges)

@@ -1,0 +1,129 @@
+"""`spacy_topicseg.Published.v1`."""
+
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import srsly
+from numpy.typing import NDArray
+from thinc.api import Model, deserialize_attr, serialize_attr
+
+from ...errors import TopicsegError
+from ...text.units import Units
+from ..base import Prediction, Resources, Saved
+from ..windows import predict_units
+from ..wrapping import NetworkModel
+from .cues.file import format_cues, parse_cues, read_cues
+from .cues.matching import COLUMNS, CueMatcher
+from .inputs import FACTS, Paragraphs
+from .network import TAG_ROWS, UNKNOWN, Published
+
+GROUPS = ("words", "tags", *FACTS, "cues")  # in the paper's order
+_MOST_WORDS = 50_000
+_MOST_DOCUMENTS = 50_000  # read for the vocabulary; a training stream may be endless
+
+
+class Lexicon:
+    """The words and cues of a model. As a model attribute it is saved with the weights."""
+
+    def __init__(self, words: Sequence[str], cues: CueMatcher) -> None:
+        self.words = list(words)
+        self.cues = cues
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words, UNKNOWN + 1)}
+
+
+@serialize_attr.register(Lexicon)
+def _save_lexicon(_: Any, lexicon: Lexicon, name: str, model: Model) -> bytes:
+    return srsly.msgpack_dumps({"words": lexicon.words, "cues": format_cues(lexicon.cues.cues)})
+
+
+@deserialize_attr.register(Lexicon)
+def _load_lexicon(_: Any, data: bytes, name: str, model: Model) -> Lexicon:
+    saved = srsly.msgpack_loads(data)
+    return Lexicon(saved["words"], CueMatcher(parse_cues(saved["cues"], "the saved cues")))
+
+
+def build_published(
+    width: int = 32,
+    kernel: int = 4,
+    filters: int = 150,
+    cells: int = 50,
+    bidirectional: bool = True,
+    dropout: float = 0.5,
+    english_tags: bool = False,
+    without: Sequence[str] = (),
+) -> "PublishedModel":
+    """From a list of `Units` to a list of logits. `without` names the groups of features to switch off."""
+    if unknown := set(without) - set(GROUPS):
+        raise TopicsegError(f"`without` takes {', '.join(GROUPS)}; not {', '.join(sorted(unknown))}")
+    groups = [group for group in GROUPS if group not in without]
+    if not groups:
+        raise TopicsegError("`without` switches every feature off; leave at least one")
+    network = Published(
+        words=UNKNOWN + 1 if "words" in groups else 0,
+        tags="tags" in groups,
+        facts=sum({**FACTS, "cues": COLUMNS}.get(group, 0) for group in groups),
+        width=width,
+        kernel=kernel,
+        filters=filters,
+        cells=cells,
+        bidirectional=bidirectional,
+        rate=dropout,
+    )
+    model = PublishedModel(network)
+    model.groups, model.lexicon = groups, Lexicon([], CueMatcher([]))
+    model.reads_doc = english_tags and "tags" in groups
+    return model
+
+
+class PublishedModel(NetworkModel):
+    groups = Saved[list[str]]()
+    lexicon = Saved[Lexicon]()
+
+    def reset(self, resources: Resources) -> None:
+        if "cues" in self.groups and resources.cues is None:
+            raise TopicsegError('set paths.cues to a file from `topicseg mine-cues`, or put "cues" in `without`')
+        cues = read_cues(resources.cues) if "cues" in self.groups and resources.cues else []
+        counts: Counter[str] = Counter()
+        if "words" in self.groups:
+            for units in islice(resources.documents(), _MOST_DOCUMENTS):
+                counts.update({word: 1 for words in Paragraphs(units).words for word in words})
+        # A word of one document alone stays unknown, which gives the unknown word's vector something to learn from.
+        words = [word for word, documents in counts.most_common(_MOST_WORDS) if documents > 1 and word.isprintable()]
+        self.lexicon = Lexicon(words, CueMatcher(cues))
+        self.rebuild(words=UNKNOWN + 1 + len(words) if "words" in self.groups else 0)
+
+    def encode(self, batch: list[Units]) -> tuple[Any, ...]:
+        documents = list(map(self.document_inputs, batch))
+        return *map(np.concatenate, zip(*documents, strict=True)), [len(facts) for *_, facts, _ in documents]
+
+    def document_inputs(self, units: Units) -> tuple[NDArray[Any], ...]:
+        """One document's share of the arguments of `Published.forward`."""
+        paragraphs, rows = Paragraphs(units), self.lexicon.rows
+        tags = paragraphs.tags(self.reads_doc) if "tags" in self.groups else [()] * len(paragraphs)
+        facts = [value for name, value in paragraphs.facts().items() if name in self.groups]
+        if "cues" in self.groups:
+            facts.append(self.lexicon.cues.features(paragraphs.texts))
+        return (
+            np.array([rows.get(word, UNKNOWN) for each in paragraphs.words for word in each], np.int64),
+            np.array([len(each) for each in paragraphs.words], np.int64),
+            np.array([_tag_row(tag) for each in tags for tag in each or [""]], np.int64),
+            np.array([len(each) or 1 for each in tags], np.int64),
+            np.hstack([np.zeros((len(paragraphs), 0)), *facts], dtype=np.float32),
+            np.isin(np.arange(len(units)), paragraphs.first_units),
+        )
+
+    def predictions(self, documents: Sequence[Units]) -> list[Prediction]:
+        return predict_units(self, documents, windowed=False)
+
+
+@lru_cache(maxsize=TAG_ROWS)
+def _tag_row(tag: str) -> int:
+    return zlib.crc32(tag.encode()) % TAG_ROWS

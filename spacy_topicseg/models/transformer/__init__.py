@@ -1,0 +1,1 @@
+"""The default model on a Hugging Face encoder."""

@@ -1,0 +1,57 @@
+"""Run a model over documents of any length, in batches of bounded size."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..text.units import Units
+from .base import Prediction, TopicModel
+
+_WINDOW, _MARGIN = 768, 64  # units; a margin is context only
+_BATCH = 4096  # units, with padding
+
+
+class _Window(NamedTuple):
+    document: int
+    units: Units
+    kept: slice  # of the window
+    target: slice  # of the document
+
+
+def predict_units(model: TopicModel, documents: Sequence[Units], *, windowed: bool) -> list[Prediction]:
+    """The model gets long documents in overlapping windows, or else whole."""
+    results = [np.zeros((len(units), 2), np.float32) for units in documents]
+    windows = [each for index, units in enumerate(documents) for each in _windows(index, units, windowed)]
+    for batch in _batches(windows):
+        for window, output in zip(batch, model.predict([window.units for window in batch]), strict=True):
+            results[window.document][window.target] = output[window.kept, :2]
+    return list(map(Prediction, documents, results))
+
+
+def _windows(document: int, units: Units, windowed: bool) -> Iterator[_Window]:
+    count = len(units)
+    if count < 2:  # nothing to decide
+        return
+    if not windowed or count <= _WINDOW:
+        yield _Window(document, units, slice(None), slice(None))
+        return
+    parts = -(-(count - 2 * _MARGIN) // (_WINDOW - 2 * _MARGIN))
+    for part in range(parts):
+        start, stop = count * part // parts, count * (part + 1) // parts
+        first = max(start - _MARGIN, 0)
+        window = units.window(first, min(stop + _MARGIN, count))
+        yield _Window(document, window, slice(start - first, stop - first), slice(start, stop))
+
+
+def _batches(windows: list[_Window]) -> Iterator[list[_Window]]:
+    """Windows of similar length go together, so that little is padding."""
+    batch: list[_Window] = []
+    for window in sorted(windows, key=lambda window: -len(window.units)):
+        longest = len(batch[0].units) if batch else 0
+        if longest * (len(batch) + 1) > _BATCH or longest > 1.5 * len(window.units) + 16:
+            yield batch
+            batch = []
+        batch.append(window)
+    if batch:
+        yield batch

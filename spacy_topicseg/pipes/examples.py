@@ -1,0 +1,84 @@
+"""Labelled documents as spaCy's Examples, and the scorer that reads them."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from spacy.tokens import Doc, Span, SpanGroup
+from spacy.training import Example
+
+from ..errors import TopicsegError
+from ..text.units import Units, split_units
+from ..training.corpora.record import NESTED, TOP_LEVEL, UNKNOWN_DEPTH, Boundary, Record
+from ..training.lessons import Lesson
+from ..training.metrics import Gold, Tally
+from .layout import document_of
+from .spans import SUBTOPIC_LABEL, TOPIC_LABEL, group_keys
+
+_UNKNOWN_LABEL = "UNKNOWN_DEPTH"
+# What our readers know goes straight to the model. The key is the reference, since spaCy copies the other Doc.
+_lessons: WeakKeyDictionary[Doc, Lesson] = WeakKeyDictionary()
+
+
+def make_example(record: Record, doc: Doc, spans_key: str) -> Example:
+    """The reference shows the sections as spans, for spaCy's own tools. It needs no finer tokens than those."""
+    text, marks = record.document.text, [Boundary(0), *record.boundaries]
+    words = [text[start:end] for start, end in pairwise([*(mark.start for mark in marks), len(text)])]
+    reference, (topics, subtopics) = Doc(doc.vocab, words=words, spaces=[False] * len(words)), group_keys(spans_key)
+    tops = [index for index, mark in enumerate(marks) if mark.depth == TOP_LEVEL]
+    reference.spans[topics] = [Span(reference, a, b, TOPIC_LABEL) for a, b in pairwise([*tops, len(marks)])]
+    spans = [
+        Span(reference, index, index + 1, _UNKNOWN_LABEL if mark.depth == UNKNOWN_DEPTH else SUBTOPIC_LABEL)
+        for index, mark in enumerate(marks)
+    ]
+    reference.spans[subtopics] = SpanGroup(reference, spans=spans, attrs={"headings": [mark.heading for mark in marks]})
+    _lessons[reference] = Lesson(split_units(record.document), record.boundaries)
+    return Example(doc, reference)
+
+
+def units_of(example: Example) -> Units:
+    lesson = _lessons.get(example.reference)
+    return lesson.units if lesson else split_units(document_of(example.predicted))
+
+
+def lesson_of(example: Example, spans_key: str) -> Lesson | None:
+    """None if the Example has no gold. Subtopics without topics are of unknown depth."""
+    topics, subtopics = map(example.reference.spans.get, group_keys(spans_key))
+    if topics is None and subtopics is None:
+        return None
+    if lesson := _lessons.get(example.reference):
+        return lesson
+    found = {}
+    if subtopics is not None:
+        headings = subtopics.attrs.get("headings") or [""] * len(subtopics)
+        for span, heading in zip(subtopics, headings, strict=True):
+            depth = UNKNOWN_DEPTH if topics is None or span.label_ == _UNKNOWN_LABEL else NESTED
+            found[span.start_char] = Boundary(span.start_char, depth, heading)
+    for span in topics or ():
+        found[span.start_char] = found.get(span.start_char, Boundary(span.start_char))._replace(depth=TOP_LEVEL)
+    units, offsets = units_of(example), sorted(found)
+    starts = _aligned(offsets, example.reference.text, units.document.text)
+    return Lesson(units, [found[at]._replace(start=start) for at, start in zip(offsets, starts, strict=True) if at])
+
+
+def score_topics(examples: Iterable[Example], *, spans_key: str = "topics", **_: Any) -> dict[str, float | None]:
+    """`topics_pk`, `topics_windowdiff`, `topics_precision`, `topics_recall`, `topics_f1`, and the same of subtopics."""
+    tallies = {"topics": Tally(), "subtopics": Tally()}
+    for example in examples:
+        if lesson := lesson_of(example, spans_key):
+            for (level, tally), key in zip(tallies.items(), group_keys(spans_key), strict=True):
+                predicted = [span.start_char for span in example.predicted.spans.get(key, ())]
+                Gold(lesson, level == "subtopics").add_to(tally, predicted)
+    return {f"{level}_{name}": value for level, tally in tallies.items() for name, value in tally.scores().items()}
+
+
+def _aligned(offsets: Sequence[int], reference: str, predicted: str) -> Sequence[int]:
+    """spaCy lets the two texts differ in white space and case. Its alignment knows only whole tokens."""
+    if reference == predicted:
+        return offsets
+    source, target = (np.flatnonzero([not each.isspace() for each in text]) for text in (reference, predicted))
+    if len(source) != len(target) or "".join(reference.lower().split()) != "".join(predicted.lower().split()):
+        raise TopicsegError(f"an Example's two texts differ in more than white space and case: {predicted[:40]!r}")
+    return np.append(target, len(predicted))[source.searchsorted(offsets)].tolist()

@@ -1,0 +1,98 @@
+"""Topics are found in characters, and spans count tokens. This keeps the two in step."""
+
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import srsly
+from numpy.typing import NDArray
+from spacy.attrs import IDX, SENT_START
+from spacy.tokens import Doc, Span, SpanGroup
+
+_SPAN = struct.Struct(">QQQllll")  # as spaCy stores one: id, kb_id, label, start, end, start_char, end_char
+
+
+class FollowingGroup(SpanGroup):
+    """Spans that stay on their characters. spaCy leaves its own on their token numbers when a Doc is retokenized."""
+
+    def __init__(self, doc: Doc, **parts: Any) -> None:
+        super().__init__(doc, **parts)
+        self._token_starts = token_starts(doc)
+
+    def __len__(self) -> int:
+        with suppress(RuntimeError):  # a group may outlive its Doc
+            if len(self.doc) != len(self._token_starts):
+                self._follow()
+        return super().__len__()
+
+    def __getitem__(self, index: int) -> Span:
+        doc, starts = self.doc, self._token_starts
+        if len(doc) == len(starts):
+            span = super().__getitem__(index)
+            if all(doc[at].idx == starts[at] for at in (span.start, span.end) if at < len(doc)):
+                return span
+        self._follow()
+        return super().__getitem__(index)
+
+    def __iter__(self) -> Iterator[Span]:
+        self._follow()
+        return super().__iter__()
+
+    def to_bytes(self) -> bytes:
+        with suppress(RuntimeError):
+            self._follow()
+        return super().to_bytes()
+
+    def copy(self, doc: Doc | None = None) -> "FollowingGroup":
+        plain = super().copy(doc)
+        return FollowingGroup(plain.doc, name=plain.name, attrs=plain.attrs, spans=plain)
+
+    def _follow(self) -> None:
+        starts = token_starts(self.doc)
+        if not np.array_equal(starts, self._token_starts):
+            self._token_starts = starts
+            _realign(self, starts)
+
+
+def token_starts(doc: Doc) -> NDArray[np.intp]:
+    return doc.to_array(IDX).astype(np.intp)
+
+
+def split_tokens(doc: Doc, cuts: list[int]) -> None:
+    """Split the tokens that a cut falls in, as in Chinese under an English tokenizer."""
+    starts = token_starts(doc)
+    inside: dict[int, list[int]] = {}
+    for cut, token in zip(cuts, (starts.searchsorted(cuts, "right") - 1).tolist(), strict=True):
+        if 0 < cut - starts[token] < len(doc[token]):
+            inside.setdefault(token, []).append(cut - int(starts[token]))
+    if not inside:
+        return
+    sentence_starts, parsed = doc.to_array(SENT_START).astype(np.int64), doc.has_annotation("DEP")
+    with doc.retokenize() as retokenizer:
+        for index, offsets in inside.items():
+            token = doc[index]
+            parts = [token.text[a:b] for a, b in zip([0, *offsets], [*offsets, len(token)], strict=True)]
+            head: Any = token.head if token.head != token else (token, 0)
+            attrs = {"DEP": [token.dep_] + ["dep"] * len(offsets)} if parsed else {}
+            retokenizer.split(token, parts, [head] + [(token, 0)] * len(offsets), attrs)  # type: ignore[arg-type]
+    split_starts = token_starts(doc)
+    if not parsed:  # splitting resets the sentences
+        restored: Any = np.full(len(doc), -1 if (sentence_starts[1:] != 0).any() else 0, np.int64)
+        restored[split_starts.searchsorted(starts)] = sentence_starts
+        doc.from_array([SENT_START], restored.astype(np.uint64))
+    for group in doc.spans.values():
+        _realign(group, split_starts)
+
+
+def _realign(group: SpanGroup, starts: NDArray[np.intp]) -> None:
+    """A token belongs to the span that it starts in. A span that is left with none goes."""
+    doc, attrs, spans = group.doc, group.attrs, []
+    group.attrs = {}  # only in its stored form does a group give up spans that no longer fit
+    for id, kb_id, label, *_, start, end in map(_SPAN.unpack, srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]):
+        first, last = starts.searchsorted([start, end]).tolist()
+        if first < last or start == end:
+            spans.append(Span(doc, first, last, label, kb_id=kb_id, span_id=id))
+    group.from_bytes(SpanGroup(doc, name=group.name, spans=spans).to_bytes())
+    group.attrs = attrs

@@ -1,0 +1,144 @@
+"""What a file holds, before it is parsed: its bytes, its text, or its JSON objects one by one."""
+
+import gzip
+import io
+import json
+import re
+import sys
+import zlib
+from collections.abc import Callable, Generator, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import IO, Any, NamedTuple, TypeVar
+
+from ..errors import TopicsegError
+from .encoding import codec_name, decode, detect_encoding
+from .formats import GZIP, binary_format, suffix_of, text_format
+from .limits import MAX_BYTES, check_size
+from .whisper import whisper_captions
+
+Parsed = TypeVar("Parsed")
+
+_HEAD = 2**16
+_DECODER = json.JSONDecoder(strict=False)  # tabs typed into a string do no harm
+_NOT_SPACE = re.compile(r"\S")
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
+
+
+class Content(NamedTuple):
+    format: str  # as `binary_format` or `text_format` tells it
+    value: Any  # bytes, a string, a JSON value, or the error of a line that has none
+    name: str  # of the file
+    number: int = 0  # of a line of JSON Lines, or of one of several rows
+
+    @property
+    def is_row(self) -> bool:
+        return self.format in ("json", "jsonl")
+
+    @property
+    def place(self) -> str:
+        return f"{self.name}, {'line' if self.format == 'jsonl' else 'row'} {self.number}" if self.number else self.name
+
+
+def read_file(
+    path: Path, name: str, parse: Callable[[Content], Parsed], encoding: str | None = None, *, any_rows: bool = False
+) -> Generator[Parsed | TopicsegError, None, None]:
+    """Each content of a file or of standard input ("-"), parsed. In the place of a bad one comes an error."""
+    try:
+        if "\0" in str(path):
+            raise TopicsegError("a file's name cannot hold NUL")
+        if str(path) == "-" and sys.stdin is None:
+            raise TopicsegError("standard input is closed")
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+            for content in _contents(file, path, name, encoding, any_rows):
+                yield _parsed(content, parse)
+    except IsADirectoryError:
+        yield TopicsegError(f"{name}: this is a folder: use read_all()")
+    except (OSError, EOFError, zlib.error, UnicodeError, TopicsegError) as error:
+        yield TopicsegError(f"{name}: {getattr(error, 'strerror', None) or error}")
+
+
+def _parsed(content: Content, parse: Callable[[Content], Parsed]) -> Parsed | TopicsegError:
+    try:
+        if isinstance(content.value, TopicsegError):
+            raise content.value
+        if content.is_row and not isinstance(content.value, dict):
+            raise TopicsegError('expected a JSON object with a "text" field')
+        return parse(content)
+    except TopicsegError as error:
+        return type(error)(f"{content.place}: {error}")
+
+
+def _contents(file: Any, path: Path, name: str, encoding: str | None, any_rows: bool) -> Iterator[Content]:
+    head = file.read(_HEAD)
+    if head.startswith(GZIP):
+        file = gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(head, file)))
+        head = file.read(_HEAD)
+    if binary := binary_format(head):
+        yield Content(binary, head + _read_rest(file, path), name)
+        return
+    codec = codec_name(encoding) if encoding else detect_encoding(head)
+    format = text_format(head.decode(codec, "replace").lstrip("\ufeff"), suffix_of(path), any_rows)
+    if format == "jsonl":
+        lines = io.TextIOWrapper(io.BufferedReader(_Rewound(head, file)), codec, "surrogateescape")
+        yield from (Content(format, value, name, number) for number, value in _line_values(lines, encoding))
+        return
+    text = decode(head + _read_rest(file, path), encoding)
+    values = [row for value in _values(text, name_line=True) for row in _rows(value)] if format == "json" else [text]
+    yield from (Content(format, value, name, number) for number, value in enumerate(values, int(len(values) > 1)))
+
+
+def _read_rest(file: IO[bytes], path: Path) -> bytes:
+    if str(path) != "-":
+        check_size(path.stat().st_size, MAX_BYTES, "the file")
+    pieces = []
+    while piece := file.read(_HEAD):
+        pieces.append(piece)
+        check_size(len(pieces) * _HEAD, MAX_BYTES, "the input")
+    return b"".join(pieces)
+
+
+def _line_values(lines: io.TextIOWrapper, encoding: str | None) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(iter(lambda: lines.readline(MAX_BYTES + 1), ""), 1):
+        check_size(len(line), MAX_BYTES, f"line {number}")
+        try:
+            if _UNDECODED.search(line):  # the file's start may have been too plain to show its encoding
+                line = decode(line.encode(lines.encoding, "surrogateescape"), encoding)
+            yield from ((number, value) for value in _values(line.strip().strip("\ufeff\x1a"), name_line=False))
+        except TopicsegError as error:
+            yield number, error
+
+
+def _rows(value: Any) -> list[Any]:
+    if not isinstance(value, list):
+        return [value]
+    transcript = {"segments": value}
+    return [transcript] if whisper_captions(transcript) else value
+
+
+def _values(text: str, *, name_line: bool) -> Iterator[Any]:
+    at = 0
+    while start := _NOT_SPACE.search(text, at):
+        try:
+            value, at = _DECODER.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            line = f"line {error.lineno}, " if name_line else ""
+            raise TopicsegError(f"bad JSON at {line}column {error.colno}: {error.msg.removesuffix(' at')}") from None
+        except (RecursionError, ValueError):
+            raise TopicsegError("the JSON is nested too deeply or holds a number that is too long") from None
+        yield value
+
+
+class _Rewound(io.RawIOBase):
+    """A stream with the bytes that were read from it put back, since a pipe cannot seek."""
+
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)

@@ -1,1 +1,0 @@
-"""Cuts to topics, titles, chunks and chapters."""

@@ -1,5 +1,0 @@
-"""Titles and keywords: a range's heading, or else the phrase that best tells it from the rest."""
-
-from .labels import Label, describe
-
-__all__ = ["Label", "describe"]

@@ -1,0 +1,54 @@
+"""The headings that a range begins with."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from ..document import Document, Range
+from .prose import blank_out, without_markup
+
+_VISIBLE = re.compile(r"[^\s\ufeff]")
+
+
+class _Heading(NamedTuple):
+    start: int
+    end: int
+    level: int
+    text: str
+
+
+class Headings:
+    def __init__(self, document: Document) -> None:
+        self._all = [
+            _Heading(block.start, block.end, block.level, without_markup(document, (block.start, block.end)))
+            for block in document.blocks
+            if block.kind == "heading"
+        ]
+        self._text = blank_out(document.text, document.markup, " ") if self._all else ""
+        # The document's own title comes first and outranks every other heading.
+        outranks = all(each.level > self._all[0].level for each in self._all[1:])
+        self._own_title = self._all[0] if self._all and outranks else None
+
+    def outermost(self, span: Range) -> str:
+        """The title of a topic, or "" if it does not begin with a heading."""
+        leading = self._leading(span)
+        leading = [each for each in leading if each is not self._own_title] or leading
+        return min(reversed(leading), key=lambda each: each.level).text if leading else ""
+
+    def innermost(self, span: Range) -> str:
+        """The title of a subtopic: the heading right above its text, or ""."""
+        leading = self._leading(span)
+        return leading[-1].text if leading else ""
+
+    def _leading(self, span: Range) -> list[_Heading]:
+        reached, end = span
+        leading = []
+        for at in range(bisect_right(self._all, reached, key=lambda each: each.end), len(self._all)):
+            heading = self._all[at]
+            if heading.start >= end or _VISIBLE.search(self._text, reached, heading.start):
+                break
+            # A range may take in the line end or the marks of a heading without any of its words.
+            if _VISIBLE.search(self._text, max(heading.start, reached), min(heading.end, end)) and heading.text:
+                leading.append(heading)
+            reached = heading.end
+        return leading

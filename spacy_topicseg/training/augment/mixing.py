@@ -1,0 +1,28 @@
+"""Documents drawn from several sources, so that the large ones do not drown the small."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
+from random import Random
+
+from ..corpora.record import Record
+from .variation import CROP, vary
+
+
+class Mixture:
+    """A source's share of the text is its size to the power of `balance`, times its entry in `weights`."""
+
+    def __init__(self, records: Iterable[Record], weights: Mapping[str, float], balance: float) -> None:
+        by_source = defaultdict(list)
+        for record in records:
+            by_source[record.source].append(record)
+        rates = []
+        for source, group in by_source.items():
+            sizes = [len(record.document.text.encode("utf-8", "replace")) for record in group]
+            drawn = sum(min(size, CROP) for size in sizes) / len(sizes)
+            rates.append(sum(sizes) ** balance * weights.get(source, 1) / max(drawn, 1))
+        self._groups, self._rates = list(by_source.values()), list(accumulate(rates))
+
+    def draw(self, rng: Random, augment: bool) -> Record:
+        group = rng.choices(self._groups, cum_weights=self._rates)[0]
+        return vary(rng.choice(group), group, rng) if augment else rng.choice(group)

@@ -1,0 +1,75 @@
+"""Labelled documents from a user's files, in any of the forms that `topicseg convert` takes."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ...errors import TopicsegError
+from ...readers.contents import Content, read_file
+from ...readers.encoding import codec_name
+from ...readers.files import list_files, parse_document
+from ...readers.whisper import whisper_captions
+from .labelling import record_from_headings
+from .record import Record
+from .rows import has_labels, record_from_row
+from .sentence_lines import has_separators, record_from_lines
+
+_ASSET = re.compile(r"\.(png|jpe?g|gif|svg|webp|ico|bmp|css|js|map|woff2?|ttf|mp[34]|webm|zip)", re.IGNORECASE)
+
+
+class NothingToLearn(TopicsegError):
+    """The reason for skipping something that is not damaged: an image, or a document without headings."""
+
+
+def read_labelled(
+    path: str | os.PathLike[str],
+    on_skip: Callable[[TopicsegError], object] | None = None,
+    *,
+    unlabelled: bool = False,
+    encoding: str | None = None,
+    whole_page: bool = False,
+    exclude: Iterable[Path] = (),
+) -> Iterator[Record]:
+    """Read a file, or the files of a folder but for `exclude`. Ids are relative to the folder.
+
+    `on_skip` gets an error that names each thing left out, and why. Without it, a bad file or row raises.
+    Documents with neither headings nor labels are left out, unless `unlabelled` is set.
+    """
+    files, root = list_files(path), Path(path)
+    is_folder = os.path.isdir(root)  # noqa: PTH112 (Path.is_dir raises on a bad name)
+    if not is_folder and not os.path.isfile(root):  # noqa: PTH113
+        raise TopicsegError(f"{path}: no such file or folder")
+    if encoding:
+        codec_name(encoding)
+    excluded = {os.path.realpath(file) for file in exclude}
+    parse = partial(_parse, unlabelled=unlabelled, whole_page=whole_page)
+    for file in (file for file in files if os.path.realpath(file) not in excluded):
+        name = file.relative_to(root).as_posix() if is_folder else file.name
+        results = read_file(file.absolute(), name, parse, encoding, any_rows=True)
+        for result in [NothingToLearn(f"{name}: not a document")] if _ASSET.fullmatch(file.suffix) else results:
+            if isinstance(result, Record):
+                yield result
+            elif on_skip:
+                on_skip(result)
+            elif not isinstance(result, NothingToLearn):
+                raise result
+
+
+def _parse(content: Content, unlabelled: bool, whole_page: bool) -> Record | NothingToLearn:
+    """Where boundaries are stated, a document may have none. Where they come from headings, none says nothing."""
+    value = content.value
+    if isinstance(value, str) and has_separators(value):
+        record, stated = record_from_lines(value, content.name), True
+    elif content.is_row and ("text" in value or not whisper_captions(value)):
+        record, stated = record_from_row(value, f"{content.name}:{content.number or 1}"), has_labels(value)
+    else:
+        document = parse_document(content, whole_page)
+        record, stated = replace(record_from_headings(document), spoken=bool(document.times)), False
+    if not record.document.text.strip():
+        return NothingToLearn(f"{record.document.id}: no text")
+    if not (record.boundaries or stated or unlabelled):
+        return NothingToLearn(f"{record.document.id}: no heading between two parts of its text")
+    return record

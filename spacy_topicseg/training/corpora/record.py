@@ -1,0 +1,84 @@
+"""A labelled document, and the corpus file that holds one a line."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...document import Document, document_from_layout, layout_to_dict
+from ...errors import TopicsegError
+from ...files import write_whole
+from ...readers.contents import read_file
+
+FORMAT = 1
+TOP_LEVEL, NESTED, UNKNOWN_DEPTH = 1, 2, 0
+
+
+class Boundary(NamedTuple):
+    start: int  # a character offset above 0
+    depth: int = TOP_LEVEL  # 1 starts a topic, 2 or more a subtopic, 0 one of the two
+    heading: str = ""  # what stood there before it was removed
+
+
+@dataclass(frozen=True)
+class Record:
+    """A document without its headings, and the sorted places where its sections start."""
+
+    document: Document
+    boundaries: tuple[Boundary, ...]
+    source: str = ""  # the corpus that it came from
+    spoken: bool = False
+
+
+def write_records(path: Path, records: Iterable[Record]) -> None:
+    with write_whole(path) as file:
+        for record in records:
+            row = {
+                "format": FORMAT,
+                "id": record.document.id,
+                "source": record.source,
+                "spoken": record.spoken,
+                "text": record.document.text,
+                "layout": layout_to_dict(record.document),
+                "boundaries": record.boundaries,
+            }
+            file.write(json.dumps(row, ensure_ascii=False) + "\n")
+
+
+def read_records(path: Path) -> Iterator[Record]:
+    """Read a corpus file, or every corpus file in a folder."""
+    if not path.exists():
+        raise TopicsegError(f"{path}: no such corpus; `topicseg convert` makes one")
+    for file in corpus_files(path):
+        for record in read_file(
+            file, str(file), lambda content: record_from_dict(content.value), "utf-8", any_rows=True
+        ):
+            if isinstance(record, TopicsegError):
+                raise record
+            yield record
+
+
+def corpus_files(path: Path) -> list[Path]:
+    return sorted([*path.glob("*.jsonl"), *path.glob("*.jsonl.gz")]) if path.is_dir() else [path]
+
+
+def load_corpus(path: Path, labelled: bool = True) -> list[Record]:
+    """The records that have any text, or an error if they are of no use."""
+    records = [record for record in read_records(path) if record.document.text.strip()]
+    if not records:
+        raise TopicsegError(f"{path}: the corpus is empty")
+    if labelled and not any(record.boundaries for record in records):
+        raise TopicsegError(f"{path}: no document has a topic boundary, so there is nothing to learn or measure")
+    return records
+
+
+def record_from_dict(row: Any) -> Record:
+    try:
+        if row["format"] <= FORMAT:
+            document = document_from_layout(row["text"], row["layout"], row["id"])
+            boundaries = tuple(Boundary(*each) for each in row["boundaries"])
+            return Record(document, boundaries, str(row.get("source", "")), row.get("spoken") is True)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise TopicsegError("not a corpus record, or a damaged one; `topicseg convert` makes a corpus") from error
+    raise TopicsegError(f"corpus format {row['format']} is newer than this release reads; upgrade it")

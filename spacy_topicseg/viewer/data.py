@@ -1,0 +1,73 @@
+"""What the page shows, worked out here for every step of its slider, so that the page needs no decoder."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from typing import Any
+
+import numpy as np
+
+from ..analysis import Analysis
+from ..document import Block
+from ..titles import PhraseRanker
+from ..topics import Topic, place
+
+_STEPS = 20
+_MOST_BARS = 1200  # about one a pixel
+_STYLED = ("heading", "code", "table")
+_NOT_SPACE = re.compile(r"\S")
+
+
+def page_data(analysis: Analysis, granularity: float, gold: Sequence[int] | None) -> dict[str, Any]:
+    """The text comes once, in pieces between every place where something starts.
+
+    The page counts in pieces because JavaScript's offsets are not Python's. A topic that is the same at several
+    steps also comes once.
+    """
+    document = analysis.document
+    granularities = sorted({step / _STEPS for step in range(_STEPS + 1)} | {granularity})
+    rows: dict[tuple[Any, ...], int] = {}
+
+    def number(topic: Topic, *details: Any) -> int:
+        return rows.setdefault((topic.start, topic.title, place(topic), *details), len(rows))
+
+    def describe(topic: Topic) -> int:
+        subtopics = tuple(map(number, topic.subtopics)) if len(topic.subtopics) > 1 else ()
+        return number(topic, round(topic.score, 2), tuple(topic.keywords), subtopics)
+
+    steps, ranker = [], PhraseRanker(document)
+    for topics, alike in groupby(replace(analysis.outline(each), ranker=ranker).to_topics() for each in granularities):
+        steps += [list(map(describe, topics))] * len(list(alike))  # titles take most of the time
+    styled = [_with_space(block, document.text) for block in document.blocks if block.kind in _STYLED]
+    edges = {0, len(document.text), *(row[0] for row in rows), *(gold or ())}
+    offsets = sorted(edges.union(*((block.start, block.end) for block in styled)))
+    piece_at = {offset: index for index, offset in enumerate(offsets)}
+    return {
+        "pieces": [document.text[start:end] for start, end in pairwise(offsets)],
+        "offsets": offsets,
+        "styles": [(piece_at[block.start], piece_at[block.end], block.kind) for block in styled],
+        "topics": [(piece_at[start], *rest) for start, *rest in rows],
+        "granularities": granularities,
+        "steps": steps,
+        "step": granularities.index(granularity),
+        "gold": None if gold is None else [piece_at[offset] for offset in gold],
+        "bars": _bars(analysis),
+    }
+
+
+def _with_space(block: Block, text: str) -> Block:
+    """A heading takes the blank lines after it along, since the page may hide it."""
+    following = _NOT_SPACE.search(text, block.end) if block.kind == "heading" else None
+    return block._replace(end=following.start()) if following else block
+
+
+def _bars(analysis: Analysis) -> list[tuple[int, int]]:
+    """The offset and the percentage of the likeliest boundary in each stretch of the text."""
+    starts, chances = np.asarray(analysis.units.starts[1:], dtype=np.int64), analysis.probabilities[1:, 0]
+    if not len(starts):
+        return []
+    stretches = starts * _MOST_BARS // len(analysis.document.text)
+    order = np.lexsort((-chances, stretches))
+    best = order[np.unique(stretches[order], return_index=True)[1]]
+    return [(int(starts[index]), round(100 * float(chances[index]))) for index in best]
