@@ -1,0 +1,115 @@
+"""Pk / F1 on a folder of test sets, beside cutting nowhere and beside other chunkers.
+
+usage: python benchmarks/accuracy.py FOLDER [SET or GROUP ...] [--peers PYTHON] [options]
+A set is NAME.jsonl or NAME.jsonl.gz, with rows {"lang", "unit", "units", "starts", "substarts"}.
+PYTHON is the interpreter of an environment with benchmarks/peers.txt.
+"""
+
+import argparse
+import gzip
+import json
+import subprocess
+import sys
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+from peers import PEERS
+
+GROUPS = {
+    "written": "wiki50 cities elements clinical choi en_wiki en_science en_textbook en_web zh_web zh_web_flat",
+    "spoken": "qmsum tiage vcsum",
+    "nested": "en_science en_textbook en_web zh_web zh_web_flat",
+}
+DEPTH_UNKNOWN = {"en_wiki"}  # every heading is a boundary, so subtopics are scored
+
+
+def load(folder, name):
+    packed = folder / f"{name}.jsonl.gz"
+    data = gzip.decompress(packed.read_bytes()) if packed.exists() else (folder / f"{name}.jsonl").read_bytes()
+    rows = [json.loads(line) for line in data.splitlines()]
+    for row in rows:
+        joint = "\n" if row["unit"] == "sentence" else "\n\n"
+        row["text"] = joint.join(row["units"])
+        row["offsets"] = np.array([0, *accumulate(len(unit) + len(joint) for unit in row["units"][:-1])])
+    return rows
+
+
+def plugin_cuts(nlp, rows, key, counts):
+    for row, count in zip(rows, counts, strict=True):
+        doc = nlp.make_doc(row["text"])
+        doc._.n_topics = count
+        doc = nlp(doc)
+        yield [span.start_char for span in doc.spans[key]]
+
+
+def peer_cuts(python, name, rows):
+    texts = json.dumps([row["text"] for row in rows])
+    output = subprocess.check_output([python, __file__, "--child", name, rows[0]["lang"]], input=texts, text=True)
+    return json.loads(output.splitlines()[-1])
+
+
+def run_peer(name, lang):
+    """In the child process. Peers change the white space of their pieces, so only other characters are counted."""
+    split, found = PEERS[name](lang), []
+    for text in json.load(sys.stdin):
+        try:
+            [pieces] = split([text])
+        except ValueError:  # TextTiling refuses a text without paragraphs
+            pieces = []
+        visible = [at for at, character in enumerate(text) if not character.isspace()]
+        ends = accumulate(len("".join(getattr(piece, "text", piece).split())) for piece in pieces)
+        found.append([visible[end] for end in ends if end < len(visible)])
+    print(json.dumps(found))
+
+
+def score(rows, cuts, gold):
+    """Each cut moves to the nearest start of a unit. Errors are summed over all documents."""
+    from spacy_topicseg.training.metrics import Tally
+
+    tally = Tally()
+    for row, starts in zip(rows, cuts, strict=True):
+        offsets = row["offsets"]
+        tally.add(((offsets[:-1] + offsets[1:]) / 2).searchsorted(starts), row[gold], len(offsets))
+    return [100 * (tally.scores()[name] or 0) for name in ("pk", "f1")]
+
+
+def report(name, results):
+    print(f"{name:14}" + "".join(f"{pk:12.1f} /{f1:5.1f}" for pk, f1 in results), flush=True)
+
+
+def main():
+    import spacy
+
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*", default=["written", "spoken"], help=f"groups: {', '.join(GROUPS)}")
+    parser.add_argument("--peers", metavar="PYTHON")
+    parser.add_argument("--only", nargs="+", choices=PEERS, default=["WordLlama"], help="which peers; most are slow")
+    parser.add_argument("--factory", default="topic_segmenter")
+    parser.add_argument("--model", help="a saved pipeline, in place of the bundled model")
+    parser.add_argument("--given-count", action="store_true", help="tell the plugin the true number of topics")
+    parser.add_argument("--subtopics", action="store_true", help="score subtopics against headings of every depth")
+    options = parser.parse_intermixed_args()
+    nlp = spacy.load(options.model) if options.model else spacy.blank("xx")
+    if not options.model:
+        nlp.add_pipe(options.factory)
+    peers = options.only if options.peers else []
+    print(f"{'Pk / F1':14}" + "".join(f"{name:>19}" for name in ["this plugin", "no cuts", *peers]))
+    for group in options.names:
+        results = []
+        for name in GROUPS.get(group, group).split():
+            rows = load(options.folder, name)
+            fine = options.subtopics or (name in DEPTH_UNKNOWN and not options.given_count)
+            gold, key = ("substarts", "subtopics") if fine else ("starts", "topics")
+            counts = [len(row[gold]) if options.given_count else None for row in rows]
+            cuts = [plugin_cuts(nlp, rows, key, counts), [[]] * len(rows)]
+            cuts += [peer_cuts(options.peers, peer, rows) for peer in peers]
+            results.append([score(rows, each, gold) for each in cuts])
+            report(name, results[-1])
+        if group in GROUPS:
+            report(group.upper(), np.mean(results, axis=0))
+
+
+if __name__ == "__main__":
+    run_peer(*sys.argv[2:]) if sys.argv[1:2] == ["--child"] else main()
