@@ -14,7 +14,7 @@ vars:
 
 directories: [corpus, training, metrics, packages]
 
-# The origins of the bundled model's corpora, at the commits that it was trained from. docs/models.md has the licences.
+# The origins of the bundled model's corpora, at the commits that it was trained from. docs/sources.md has the licences.
 assets:
   - {dest: assets/public/enwiki2014.tar.gz, extra: true, url: "https://codeload.github.com/ZhouYii/PatchedDistro/tar.gz/6433a90"}
   - {dest: assets/public/enwiki2015.tar.gz, extra: true, url: "https://codeload.github.com/jason-feng/wikiVisual/tar.gz/1c0fac9"}
@@ -39,6 +39,7 @@ assets:
 workflows:
   all: [mine-cues, train-coherence, train, evaluate, package]
   transformer: [train-transformer, package-transformer]
+  bundled-multilingual: [public-corpus, blocks-corpus, distil-multilingual, bundle-multilingual]
   bundled: [public-corpus, distil-vectors, bundle-coherence, bundle-segmenter]
 
 # Each step that reads `data` converts it itself, so that any of them can come first.
@@ -130,8 +131,35 @@ commands:
     deps: ["${vars.public}", assets/chats]
     outputs: [corpus/public]
 
+  - name: blocks-corpus
+    help: The same for the corpora under spoken/ and written/, with the sets of left-out sources
+    script:
+      - python -m spacy_topicseg.commands.project scripts.corpora "${vars.public}" corpus/blocks --blocks
+      - python -m scripts.dev_sets corpus/public assets/chats --blocks corpus/blocks
+    deps: ["${vars.public}", corpus/public]
+    outputs: [corpus/blocks]
+
+  - name: distil-multilingual
+    help: Distil the word table of ten languages
+    script:
+      - >-
+        python -m scripts.multilingual_vectors spacy_topicseg/bundled/multilingual_vectors.safetensors
+        corpus/public/train corpus/blocks/train
+    deps: [corpus/public/train, corpus/blocks/train]
+    outputs: [spacy_topicseg/bundled/multilingual_vectors.safetensors]
+
+  - name: bundle-multilingual
+    help: Train the bundled weights of CnnBlstm.v2, and choose its rule. It goes on from its checkpoint if it was stopped
+    script:
+      - python -m scripts.pretrain configs/multilingual_bundled.toml training/multilingual corpus/public/train corpus/blocks/train
+      - >-
+        python -m scripts.choose_rule training/multilingual/first.safetensors training/multilingual/last.safetensors
+        corpus/blocks/left_out_sets corpus/public/dev_sets
+    deps: [corpus/public, corpus/blocks, configs/multilingual_bundled.toml, spacy_topicseg/bundled/multilingual_vectors.safetensors]
+    outputs: [spacy_topicseg/bundled/multilingual_segmenter.safetensors]
+
   - name: distil-vectors
-    help: Distil the bundled word table. Both bundled models must then be trained again
+    help: Distil the English and Chinese word table, of coherence_scorer and CnnBlstm.v1
     script:
       - python -m scripts.distil_vectors corpus/public/train spacy_topicseg/bundled/vectors.safetensors
     deps: [corpus/public/train]
@@ -149,18 +177,18 @@ commands:
     outputs: [spacy_topicseg/bundled/coherence_scorer.safetensors]
 
   - name: bundle-segmenter
-    help: Train the bundled topic_segmenter, first at a high learning rate and then down to zero
+    help: Train the bundled weights of CnnBlstm.v1, first at a high learning rate and then down to zero
     script:
       - >-
-        python -m spacy train configs/bundled.cfg --output training/bundled_start
+        python -m spacy train configs/bilingual_bundled.cfg --output training/bundled_start
         --paths.train corpus/public/train --paths.dev corpus/public/dev_sets
         --training.max_steps 5000 --training.optimizer.learn_rate.total_steps 12000
       - >-
-        python -m spacy train configs/bundled.cfg --output training/bundled
+        python -m spacy train configs/bilingual_bundled.cfg --output training/bundled
         --paths.train corpus/public/train --paths.dev corpus/public/dev_sets
         --initialize.components.topic_segmenter.resume training/bundled_start/model-last
         --training.max_steps 3500 --training.optimizer.learn_rate.initial_rate 0.0014 --system.seed 1
       - python -m spacy_topicseg tune training/bundled/model-last corpus/public/dev_sets
       - python -m scripts.bundle training/bundled/model-last
-    deps: [corpus/public, configs/bundled.cfg, spacy_topicseg/bundled/vectors.safetensors]
+    deps: [corpus/public, configs/bilingual_bundled.cfg, spacy_topicseg/bundled/vectors.safetensors]
     outputs: [spacy_topicseg/bundled/topic_segmenter.safetensors]

@@ -19,6 +19,9 @@ from peers import PEERS
 GROUPS = {
     "written": "wiki50 cities elements clinical choi en_wiki en_science en_textbook en_web zh_web zh_web_flat",
     "spoken": "qmsum tiage vcsum",
+    "genres": "en_news en_essay en_legal",
+    "talks": "en_interview en_lesson en_committee zh_monologue",
+    "languages": "de es fr it pt ru ja ko",
     "nested": "en_science en_textbook en_web zh_web zh_web_flat",
 }
 DEPTH_UNKNOWN = {"en_wiki"}  # every heading is a boundary, so subtopics are scored
@@ -83,17 +86,19 @@ def main():
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*", default=["written", "spoken"], help=f"groups: {', '.join(GROUPS)}")
+    parser.add_argument("names", nargs="*", default=list(GROUPS)[:-1], help=f"groups: {', '.join(GROUPS)}")
     parser.add_argument("--peers", metavar="PYTHON")
     parser.add_argument("--only", nargs="+", choices=PEERS, default=["WordLlama"], help="which peers; most are slow")
     parser.add_argument("--factory", default="topic_segmenter")
+    parser.add_argument("--architecture", help="such as CnnBlstm.v2, with its bundled weights")
     parser.add_argument("--model", help="a saved pipeline, in place of the bundled model")
     parser.add_argument("--given-count", action="store_true", help="tell the plugin the true number of topics")
     parser.add_argument("--subtopics", action="store_true", help="score subtopics against headings of every depth")
     options = parser.parse_intermixed_args()
     nlp = spacy.load(options.model) if options.model else spacy.blank("xx")
     if not options.model:
-        nlp.add_pipe(options.factory)
+        model = {"model": {"@architectures": f"spacy_topicseg.{options.architecture}"}} if options.architecture else {}
+        nlp.add_pipe(options.factory, config=model)
     peers = options.only if options.peers else []
     print(f"{'Pk / F1':14}" + "".join(f"{name:>19}" for name in ["this plugin", "no cuts", *peers]))
     for group in options.names:

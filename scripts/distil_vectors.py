@@ -15,21 +15,22 @@ from tqdm import tqdm
 from spacy_topicseg.characters import HAN
 from spacy_topicseg.errors import import_extra
 from spacy_topicseg.files import write_whole
+from spacy_topicseg.languages import is_mostly_han
 from spacy_topicseg.models.table import WordTable
 from spacy_topicseg.text.chinese import jieba_tokenizer
 from spacy_topicseg.text.tokens import fold, tokenize
 from spacy_topicseg.training.corpora.record import read_records
 
-_TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _HAN_RUN = re.compile(f"[{HAN}]{{2,}}")
 _DOCUMENTS_A_SOURCE = 12_000
 _CHINESE_SHARE = 0.22
 
 
-def distil(corpus: Path, output: Path, rows: int = 100_000, width: int = 128, teacher: str = _TEACHER) -> None:
+def distil(corpus: Path, output: Path, rows: int = 100_000, width: int = 128, teacher: str = TEACHER) -> None:
     """Run each common word of CORPUS through the teacher alone, and write the reduced vectors to OUTPUT."""
     words, shares = _choose_words(corpus, rows)
-    vectors = _reduce(_encode(words, teacher), shares, width)
+    vectors = reduce(encode(words, teacher), shares, width)
     with write_whole(output, binary=True) as file:
         file.write(WordTable.build(words, vectors, shares).data)
 
@@ -42,7 +43,7 @@ def _choose_words(corpus: Path, rows: int) -> tuple[list[str], NDArray[np.float6
         languages: Counter[str] = Counter()
         for record in islice(read_records(file), _DOCUMENTS_A_SOURCE):
             counts.update(_words(record.document.text))
-            languages[record.document.lang] += 1
+            languages["zh" if is_mostly_han(record.document.text) else "en"] += 1
         weight = counts.total() ** -0.5
         shares[languages.most_common(1)[0][0]].update({word: n * weight for word, n in counts.items() if n > 1})  # type: ignore[misc]
     chosen: dict[str, float] = {}
@@ -63,7 +64,7 @@ def _words(text: str) -> list[str]:
     return [word for word in words if len(word) <= 24]
 
 
-def _encode(words: list[str], teacher: str) -> NDArray[np.float32]:
+def encode(words: list[str], teacher: str) -> NDArray[np.float32]:
     transformers = import_extra("transformers", "transformers")
     tokenizer = transformers.AutoTokenizer.from_pretrained(teacher)
     dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
@@ -83,7 +84,7 @@ def _encode(words: list[str], teacher: str) -> NDArray[np.float32]:
     return vectors
 
 
-def _reduce(vectors: NDArray[Any], shares: NDArray[Any], width: int) -> NDArray[Any]:
+def reduce(vectors: NDArray[Any], shares: NDArray[Any], width: int) -> NDArray[Any]:
     """Centre, keep the main axes, and whiten half way. Common words count most in finding the axes."""
     weights = np.minimum(shares, 1e-4)
     centred = vectors - np.average(vectors, axis=0, weights=weights)

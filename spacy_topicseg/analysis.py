@@ -1,21 +1,24 @@
 """The way from a document to its topics: units, a model's logits, probabilities, cuts."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import islice
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .decoding.cuts import subtopic_cuts, topic_cuts, with_headings
-from .decoding.rule import SUBTOPIC, TOPIC, Rule, check_settings
+from .decoding.rule import FORMAT, SUBTOPIC, TOPIC, Rule, check_settings
 from .document import Document
 from .models.base import Prediction, TopicModel
-from .models.default.model import build_cnn_blstm
+from .models.bilingual.model import build_cnn_blstm
 from .text.units import Units, split_units
 from .topics import Extent, Outline, Topic
+
+_FEWEST_TOKENS = 40  # in a shorter text the language is a guess
 
 
 @dataclass(frozen=True)
@@ -24,19 +27,28 @@ class Segmenter:
 
     model: TopicModel
     rule: Rule
-    units_of: Callable[[Document], Units] = split_units
+    tagged_units: Callable[[Document], Units] | None = None  # for a model that reads tags
 
     def analyze(self, documents: Sequence[Document]) -> list["Analysis"]:
-        return self.analyze_units(list(map(self.units_of, documents)))
+        units_of = self.tagged_units or partial(split_units, edition=self.model.edition)
+        return self.analyze_units(list(map(units_of, documents)))
 
     def analyze_units(self, documents: Sequence[Units]) -> list["Analysis"]:
+        for units in documents if self.model.languages else ():
+            if len(units.tokens) > _FEWEST_TOKENS and (lang := units.document.lang) not in self.model.languages:
+                # Python shows a warning once for each text of it and place.
+                warnings.warn(f'the model was not trained on the language "{lang}", so expect rough cuts', stacklevel=1)
         return [Analysis.of(prediction, self.rule) for prediction in self.model.predictions(documents)]
 
 
 @cache
 def bundled_segmenter() -> Segmenter:
     model = build_cnn_blstm()
-    return Segmenter(model, Rule.from_dict(model.load_bundled()))
+    return Segmenter(model, bundled_rule(model.load_bundled()))
+
+
+def bundled_rule(stored: Any) -> Rule:
+    return Rule.from_dict(stored, FORMAT if "counts" in stored else 1)
 
 
 @dataclass(frozen=True)

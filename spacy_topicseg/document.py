@@ -1,19 +1,14 @@
 """A text and its layout. Every offset counts characters of the text."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from .characters import HAN
+from .languages import identify
 
 Range = tuple[int, int]
 # A "line" starts a sentence but not a paragraph. An "item" is one entry of a list.
 BlockKind = Literal["paragraph", "line", "item", "heading", "code", "table"]
-
-_HAN = re.compile(f"[{HAN}]+")
-_LATIN_WORD = re.compile(r"[A-Za-z]+")
-_LANGUAGE_SAMPLE = 2000
 
 
 class Block(NamedTuple):
@@ -47,12 +42,8 @@ class Document:
 
     @property
     def lang(self) -> str:
-        """Either "zh" or "en", told from samples spread over the text."""
-        step = max(len(self.text) // 8, _LANGUAGE_SAMPLE)
-        sample = "".join(self.text[at : at + _LANGUAGE_SAMPLE] for at in range(0, len(self.text), step))
-        han = sum(map(len, _HAN.findall(sample)))
-        # Chinese technical writing is full of English words, but not the other way round.
-        return "zh" if 3 * han > len(_LATIN_WORD.findall(sample)) else "en"
+        """The ISO 639 code of its main language. A text that is too short to tell is "en"."""
+        return identify(self.text)
 
     def __repr__(self) -> str:
         return f"Document(id={self.id!r}, characters={len(self.text)}, blocks={len(self.blocks)})"

@@ -70,8 +70,10 @@ def expected():
     return json.loads((STORED / "format1/expected.json").read_text("utf-8"))
 
 
-def test_a_pipeline_of_format_1_gives_its_results(expected):
-    doc = spacy.load(STORED / "format1/pipeline")(expected["text"])
+@pytest.mark.parametrize("format", ["format1", "format2"])
+def test_a_stored_pipeline_gives_its_results(format):
+    expected = json.loads((STORED / format / "expected.json").read_text("utf-8"))
+    doc = spacy.load(STORED / format / "pipeline")(expected["text"])
     for key, topics in expected["pipeline"].items():
         assert [span.start_char for span in doc.spans[key]] == [start for start, _ in topics]
         assert [span._.boundary_score for span in doc.spans[key]] == pytest.approx([s for _, s in topics], abs=1e-3)

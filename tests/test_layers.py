@@ -9,7 +9,7 @@ from .conftest import ROOT
 
 # A module may import only from what stands before it here.
 LAYERS = """
-errors files characters document
+errors files characters languages document
 readers text models decoding
 titles topics analysis chunks chapters viewer
 training pipes api __init__

@@ -48,6 +48,7 @@ def test_a_missing_or_damaged_rule_is_named(saved):
     file = saved / "topic_segmenter/cfg"
     cfg = srsly.read_json(file)
     rules = [{}, None, *({**cfg["rule"], "thresholds": each} for each in ([0.4], [0.4, 7], ["a", "b"]))]
+    rules.append({name: value for name, value in cfg["rule"].items() if name != "whole"})
     for damaged in {}, [], {"format": 1}, *({**cfg, "rule": rule} for rule in rules), None:
         file.unlink() if damaged is None else srsly.write_json(file, damaged)
         with pytest.raises(TopicsegError, match="topic_segmenter/cfg is damaged"):

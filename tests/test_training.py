@@ -52,7 +52,15 @@ def trained(model, text, steps, key="topics", **initialize):
     return nlp, example
 
 
-@pytest.mark.parametrize("changes", [{}, {"coherence": True, "bfloat16": True}, {"without": ["cues", "repeats"]}])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"@architectures": "spacy_topicseg.CnnBlstm.v2"},
+        {"coherence": True, "bfloat16": True},
+        {"without": ["cues", "repeats"]},
+    ],
+)
 def test_a_network_from_scratch_learns_plain_span_labels_and_keeps_them(english, tmp_path, changes):
     nlp, example = trained(TINY | changes, english, 60)
     assert nlp.evaluate([example])["topics_f1"] == 1

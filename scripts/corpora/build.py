@@ -7,6 +7,7 @@ from spacy_topicseg.errors import TopicsegError
 from spacy_topicseg.training.corpora.record import Record, write_records
 
 from . import markdown, pages, speech
+from .blocks import block_files, block_records
 from .encyclopedia import Encyclopedia
 from .origins import Split, is_present, split_of
 
@@ -24,11 +25,16 @@ SOURCES = (*_WIKIPEDIA, *_WRITTEN, *_SPOKEN)
 
 def build_corpora(data: Path, output: Path, names: Sequence[str] = SOURCES) -> Iterator[str]:
     """Write OUTPUT/{train,dev,held_out}/<name>.jsonl, and yield a line of report for each corpus."""
-    if missing := [name for name in names if not is_present(data, name)]:
+    in_blocks = block_files(data)
+    if not names:
+        raise TopicsegError(f"{data}: no spoken/*.jsonl.xz or written/*.jsonl.xz")
+    if missing := [name for name in names if name not in in_blocks and not is_present(data, name)]:
         raise TopicsegError(f"{data}: no folder or archive for {', '.join(missing)}")
     encyclopedia = Encyclopedia(data)
     for name in names:
-        if name in _SPOKEN:
+        if name in in_blocks:
+            yield _write(output, name, block_records(in_blocks[name], name))
+        elif name in _SPOKEN:
             yield _write(output, name, _SPOKEN[name](data, name))
         else:
             records = encyclopedia.records(name) if name in _WIKIPEDIA else _WRITTEN[name](data, name)

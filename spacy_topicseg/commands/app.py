@@ -13,7 +13,7 @@ from typer.core import TyperGroup
 from ..errors import TopicsegError
 from .chapters import chapters
 from .chunk import chunk
-from .console import warn
+from .console import show_warnings_plainly, warn
 from .convert import convert
 from .dataset import dataset
 from .evaluate import evaluate
@@ -85,6 +85,7 @@ def _topicseg(
 
 def main() -> None:
     _fill_closed_streams()
+    show_warnings_plainly()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -16,7 +16,7 @@ from ..errors import TopicsegError
 from ..readers.encoding import codec_name
 from ..readers.files import list_files, read_documents
 from ..readers.formats import JSON_LINES_SUFFIXES, suffix_of
-from .console import open_output, progress_bar, warn
+from .console import open_output, progress_bar, show_warnings_plainly, warn
 from .pool import count_cores, map_in_order
 
 Row = Document | TopicsegError
@@ -119,6 +119,7 @@ def _tasks(job: Job, files: Iterable[Path], with_rows: set[Path], most_rows: int
 def _set_up_process(gpu: bool) -> None:
     """One thread, so that N jobs take N cores and give the same numbers as one job."""
     os.environ["OMP_NUM_THREADS"] = "1"
+    show_warnings_plainly()
     import torch
 
     torch.set_num_threads(1)

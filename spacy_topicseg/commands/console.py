@@ -4,6 +4,7 @@ import json
 import os
 import stat
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -25,6 +26,10 @@ def json_line(row: object) -> str:
 
 def warn(message: str) -> None:
     print(f"topicseg: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def show_warnings_plainly() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"topicseg: warning: {printable(str(message))}\n"
 
 
 def progress_bar(total: int | None = None, *, hidden: bool = False) -> "tqdm[Any]":

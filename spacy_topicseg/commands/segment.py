@@ -44,7 +44,10 @@ def _render(document: Document, *, as_json: bool, **settings: Any) -> str:
         rows = [topic.to_dict() for topic in topics]
         return json_line({"id": document.id, "lang": document.lang, "text": document.text, "topics": rows})
     count = f"{len(topics) or 'no'} topic{'' if len(topics) == 1 else 's'}"
-    lines = [f"{document.id} ({count})", *_outline(topics, _PREVIEW // 2 if document.lang == "zh" else _PREVIEW)]
+    lines = [
+        f"{document.id} ({count})",
+        *_outline(topics, _PREVIEW // 2 if document.lang in ("zh", "ja", "ko") else _PREVIEW),
+    ]
     return "".join(printable(line) + "\n" for line in lines) + "\n"
 
 

@@ -1,18 +1,20 @@
 """Which units start topics and subtopics, from the probabilities, the headings and the settings."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.units import Units
+from ..text.asides import are_credits
+from ..text.units import SENTENCE, Units
 from .ranking import rank_cuts
-from .rule import SUBTOPIC, TOPIC, Rule
+from .rule import SUBTOPIC, TOPIC, Rule, count_evidence, worth_of_cutting
 
 _UNITS_A_PLACE = 6  # a long paragraph offers one cut in this many units
+_UNITS_OF_CREDITS = 8  # at most
 _CLEAR_OF_HEADING = 60  # tokens; nearer than this, what the model sees is likely the heading's own boundary
-_LONG_SECTION = (100, 20)  # under a heading, a section of fewer units is cut less readily: into topics, into subtopics
 
 
 def with_headings(units: Units, probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -59,18 +61,45 @@ def ranked_cuts(
     places = _places(units)
     ends = np.append(places[1:], len(units))
     pooled = np.minimum(np.add.reduceat(own, places), 1)
-    discounts = _discounts(units, level)[places]
+    discounts = _discounts(units, rule.long_sections[level])[places]
     used = (places.searchsorted([unit for unit in taken if unit or ends[0] == 1], "right") - 1).tolist()
-    for place, worth in rank_cuts(pooled, rule.tolerances[level], discounts, used, least):
+    cuts = sorted({*taken, len(units)})
+    for place, worth in rank_cuts(pooled, rule.tolerances[level], rule.caution, discounts, used, least):
         first = max(int(places[place]), 1)
-        yield first + int(own[first : ends[place]].argmax()), worth
+        unit = first + int(own[first : ends[place]].argmax())
+        at = bisect(cuts, unit)
+        if not any(_is_scrap(units, *part, rule.shortest) for part in ((cuts[at - 1], unit), (unit, cuts[at]))):
+            cuts.insert(at, unit)
+            yield unit, worth
+
+
+def _is_scrap(units: Units, first: int, stop: int, shortest: int) -> bool:
+    """Whether the units are too little for a topic, or only credits."""
+    at, tokens = units.token_starts, units.tokens
+    if not shortest or stop - first > _UNITS_OF_CREDITS:
+        return False
+    edges = at[[first, *(unit for unit in range(first + 1, stop) if units.opens[unit] != SENTENCE), stop]]
+    paragraphs = (units.document.text[tokens.starts[a] : tokens.ends[b - 1]] for a, b in pairwise(edges))
+    return at[stop] - at[first] < shortest or are_credits(list(paragraphs))
 
 
 def _above_threshold(
     units: Units, probabilities: NDArray[np.float64], rule: Rule, level: int, granularity: float, taken: Sequence[int]
 ) -> list[int]:
     fixed = [*taken, *_heading_cuts(units, level)]
-    found = ranked_cuts(units, probabilities, rule, level, fixed, rule.threshold(level, granularity))
+    threshold, made = rule.threshold(level, granularity), len(set(fixed))
+    if level == SUBTOPIC:
+        return sorted({*fixed, *(unit for unit, _ in ranked_cuts(units, probabilities, rule, level, fixed, threshold))})
+    evidence = count_evidence(probabilities, len(units.tokens))
+    ranked = ranked_cuts(units, probabilities, rule, level, fixed, threshold * rule.threshold_factor(1, evidence))
+    found = []
+    for number, (unit, worth) in enumerate(ranked, made + 1):
+        if worth < threshold * rule.threshold_factor(number, evidence):
+            break
+        found.append((unit, worth))
+    enough = rule.whole * threshold / rule.thresholds[level] if rule.whole else 0
+    if worth_of_cutting([worth for _, worth in found], len(units.tokens)) < enough:
+        return sorted(set(fixed))
     return sorted({*fixed, *(unit for unit, _ in found)})
 
 
@@ -90,11 +119,11 @@ def _places(units: Units) -> NDArray[np.intp]:
     return np.flatnonzero((index - np.maximum.accumulate(index * opens)) % _UNITS_A_PLACE == 0)
 
 
-def _discounts(units: Units, level: int) -> NDArray[np.float64]:
+def _discounts(units: Units, long_section: int) -> NDArray[np.float64]:
     headed = _heading_cuts(units, SUBTOPIC)
     if not headed:
         return np.ones(len(units))
     edges = np.array([0, *headed, len(units)])
     lengths, at = np.diff(edges), units.token_starts
     clearance = np.minimum(at[:-1] - at[edges[:-1]].repeat(lengths), at[edges[1:]].repeat(lengths) - at[:-1])
-    return np.minimum(lengths / _LONG_SECTION[level], 1).repeat(lengths) * np.minimum(clearance / _CLEAR_OF_HEADING, 1)
+    return np.minimum(lengths / long_section, 1).repeat(lengths) * np.minimum(clearance / _CLEAR_OF_HEADING, 1)

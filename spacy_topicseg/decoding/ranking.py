@@ -13,12 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 _LONGEST_REACH = 64  # bounds the work for each cut
-_USUAL_REACH, _CAUTION = 12, 0.35  # where topics are longer, chance likenesses add up, so a cut needs more
+_USUAL_REACH = 12  # where topics are longer, chance likenesses add up, so with `caution` a cut needs more
 
 
 def rank_cuts(
     probabilities: NDArray[np.float64],
     tolerance: float,
+    caution: float,
     discounts: NDArray[np.float64],
     taken: Iterable[int] = (),
     least: float = 0.0,
@@ -27,7 +28,7 @@ def rank_cuts(
     count = len(probabilities)
     reach = min(max(round(count / (probabilities.sum() + 1) / 2), 2), _LONGEST_REACH)  # half an expected topic
     nearness = _nearness(reach)
-    discounts = discounts * min(_USUAL_REACH / reach, 1) ** _CAUTION
+    discounts = discounts * min(_USUAL_REACH / reach, 1) ** caution
     left = np.zeros(count + 2 * reach)  # the probability that no cut has used yet
     own = left[reach:-reach]
     own[:] = probabilities

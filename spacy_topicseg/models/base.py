@@ -66,6 +66,8 @@ class TopicModel(Model):
 
     bfloat16 = Saved[bool](False)  # whether it trains at half precision
     reads_doc = Saved[bool](False)  # whether its units need the tags of an earlier component
+    edition = 1  # of the tokens and units that it reads
+    languages: tuple[str, ...] = ()  # if it names those that it was trained on, any other gets a warning
     requirements: tuple[str, ...] = ()  # for pip, beside this package
 
     def __init__(self, name: str, **parts: Any) -> None:
@@ -132,12 +134,3 @@ def safe_after_fork() -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(threads)
-
-
-def sigmoid(logits: NDArray[Any]) -> NDArray[np.float64]:
-    return 0.5 + 0.5 * np.tanh(logits.astype(np.float64) / 2)
-
-
-def cross_entropy(logits: NDArray[Any], targets: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.float64]]:
-    """The loss and the gradient of each logit."""
-    return np.logaddexp(0, logits) - targets * logits, sigmoid(logits) - targets

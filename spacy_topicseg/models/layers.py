@@ -8,6 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+FEWEST_ROWS = 32  # tinier matrices take another kernel, whose rounding would make a result depend on its batch
 _STEP = 8
 
 

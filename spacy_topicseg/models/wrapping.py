@@ -66,13 +66,13 @@ class NetworkModel(TopicModel):
         if settings["network"] != self.architecture:
             return None
         load_arrays(self.network, arrays)
-        self.table = bundled_table()
+        self.table = bundled_table(self.edition)
         return settings["rule"]
 
     @property
     def architecture(self) -> dict[str, Any]:
-        """What decides whether weights fit. The dropout rate does not."""
-        sizes = {key: value for key, value in self.network.settings.items() if key != "rate"}
+        """What decides whether weights fit. The dropout rates do not."""
+        sizes = {key: value for key, value in self.network.settings.items() if key not in ("rate", "blank")}
         return {"class": type(self.network).__name__, **sizes}
 
 

@@ -1,5 +1,6 @@
 """What the two components share: settings, annotation, the frame of training, and saving."""
 
+import json
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,11 +15,10 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..analysis import Analysis, Segmenter
-from ..decoding.rule import Rule, check_settings
+from ..analysis import Analysis, Segmenter, bundled_rule
+from ..decoding.rule import FORMAT, Rule, check_settings, untuned_rule
 from ..errors import TopicsegError
 from ..models.base import Resources, TopicModel, safe_after_fork
-from ..models.weights import FORMAT
 from ..text.units import Units, split_units
 from .layout import document_of
 from .spans import write_spans
@@ -64,7 +64,7 @@ class TopicPipe(TrainablePipe):
 
     def units_of(self, doc: Doc, units: Units | None = None) -> Units:
         """The Doc's units, found here unless they are given, with its tags if the model reads those."""
-        units = split_units(document_of(doc)) if units is None else units
+        units = split_units(document_of(doc), self.model.edition) if units is None else units
         if self.model.reads_doc and len(doc) > 1 and (doc.has_annotation("TAG") or doc.has_annotation("POS")):
             return replace(units, tags=[(token.idx, token.tag_ or token.pos_) for token in doc if not token.is_space])
         return units
@@ -112,7 +112,7 @@ class TopicPipe(TrainablePipe):
         """Keep the weights that the component has, or the bundled ones, unless told not to or there are none."""
         if from_scratch or not self._find_weights():
             self.model.initialize(X=resources)
-            self.cfg["rule"], self._has_weights = Rule()._asdict(), True
+            self.cfg["rule"], self._has_weights = untuned_rule(self.model.edition)._asdict(), True
 
     def _require_weights(self) -> None:
         if not (self._has_weights or self._find_weights()):
@@ -121,7 +121,7 @@ class TopicPipe(TrainablePipe):
     def _find_weights(self) -> bool:
         with _loading:
             if not self._has_weights and (rule := self.model.load_bundled()):
-                self.cfg["rule"], self._has_weights = rule, True
+                self.cfg["rule"], self._has_weights = bundled_rule(rule)._asdict(), True
         return self._has_weights
 
     def to_bytes(self, *, exclude: Collection[str] = ()) -> bytes:  # type: ignore[override]
@@ -153,12 +153,12 @@ class TopicPipe(TrainablePipe):
         cfg = self.cfg
         if "cfg" in parts:
             with self._naming_damage("cfg"):
-                cfg = srsly.json_loads(read("cfg"))
+                cfg = json.loads(read("cfg"))
                 if cfg["format"] > FORMAT:
                     raise TopicsegError(
                         f"the saved {self.name} has the newer format {cfg['format']}; upgrade spacy-topicseg"
                     )
-                Rule.from_dict(cfg["rule"])
+                cfg = {**cfg, "format": FORMAT, "rule": Rule.from_dict(cfg["rule"], cfg["format"])._asdict()}
         if "model" in parts:
             with self._naming_damage("model", ", or of another architecture"):
                 self.model.from_bytes(read("model"))

@@ -13,8 +13,10 @@ from spacy.training import Example
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
+from ..text.tokens import LATEST
 from ..training.augment.mixing import Mixture
 from ..training.corpora.record import Record, load_corpus
+from ..training.lessons import group_by_length
 from .examples import make_example, units_of
 from .layout import attach_layout, make_doc
 
@@ -78,12 +80,6 @@ def length_batcher(size: int, buffer: int = 512, seed: int = 0) -> Batcher:
 
     def batch(examples: Iterable[Example]) -> Iterator[list[Example]]:
         for group in minibatch(examples, buffer):
-            batches: list[list[Example]] = [[]]
-            for length, index in sorted((len(units_of(each)), index) for index, each in enumerate(group)):
-                if batches[-1] and length * (len(batches[-1]) + 1) > size:
-                    batches.append([])
-                batches[-1].append(group[index])
-            rng.shuffle(batches)
-            yield from batches
+            yield from group_by_length(group, lambda each: len(units_of(each, LATEST)), size, rng)
 
     return batch

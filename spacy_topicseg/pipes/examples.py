@@ -1,6 +1,7 @@
 """Labelled documents as spaCy's Examples, and the scorer that reads them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -10,6 +11,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 
 from ..errors import TopicsegError
+from ..text.tokens import LATEST
 from ..text.units import Units, split_units
 from ..training.corpora.record import NESTED, TOP_LEVEL, UNKNOWN_DEPTH, Boundary, Record
 from ..training.lessons import Lesson
@@ -18,8 +20,9 @@ from .layout import document_of
 from .spans import SUBTOPIC_LABEL, TOPIC_LABEL, group_keys
 
 _UNKNOWN_LABEL = "UNKNOWN_DEPTH"
-# What our readers know goes straight to the model. The key is the reference, since spaCy copies the other Doc.
-_lessons: WeakKeyDictionary[Doc, Lesson] = WeakKeyDictionary()
+# What our readers know goes straight to the model: the record, and its units in each edition that was asked for.
+# The key is the reference, since spaCy copies the other Doc.
+_known: WeakKeyDictionary[Doc, tuple[Record, Callable[[int], Units]]] = WeakKeyDictionary()
 
 
 def make_example(record: Record, doc: Doc, spans_key: str) -> Example:
@@ -34,22 +37,23 @@ def make_example(record: Record, doc: Doc, spans_key: str) -> Example:
         for index, mark in enumerate(marks)
     ]
     reference.spans[subtopics] = SpanGroup(reference, spans=spans, attrs={"headings": [mark.heading for mark in marks]})
-    _lessons[reference] = Lesson(split_units(record.document), record.boundaries)
+    _known[reference] = record, lru_cache(partial(split_units, record.document))
     return Example(doc, reference)
 
 
-def units_of(example: Example) -> Units:
-    lesson = _lessons.get(example.reference)
-    return lesson.units if lesson else split_units(document_of(example.predicted))
+def units_of(example: Example, edition: int = 1) -> Units:
+    known = _known.get(example.reference)
+    return known[1](edition) if known else split_units(document_of(example.predicted), edition)
 
 
-def lesson_of(example: Example, spans_key: str) -> Lesson | None:
+def lesson_of(example: Example, spans_key: str, edition: int) -> Lesson | None:
     """None if the Example has no gold. Subtopics without topics are of unknown depth."""
     topics, subtopics = map(example.reference.spans.get, group_keys(spans_key))
     if topics is None and subtopics is None:
         return None
-    if lesson := _lessons.get(example.reference):
-        return lesson
+    units = units_of(example, edition)
+    if known := _known.get(example.reference):
+        return Lesson(units, known[0].boundaries)
     found = {}
     if subtopics is not None:
         headings = subtopics.attrs.get("headings") or [""] * len(subtopics)
@@ -58,7 +62,7 @@ def lesson_of(example: Example, spans_key: str) -> Lesson | None:
             found[span.start_char] = Boundary(span.start_char, depth, heading)
     for span in topics or ():
         found[span.start_char] = found.get(span.start_char, Boundary(span.start_char))._replace(depth=TOP_LEVEL)
-    units, offsets = units_of(example), sorted(found)
+    offsets = sorted(found)
     starts = _aligned(offsets, example.reference.text, units.document.text)
     return Lesson(units, [found[at]._replace(start=start) for at, start in zip(offsets, starts, strict=True) if at])
 
@@ -67,7 +71,7 @@ def score_topics(examples: Iterable[Example], *, spans_key: str = "topics", **_:
     """`topics_pk`, `topics_windowdiff`, `topics_precision`, `topics_recall`, `topics_f1`, and the same of subtopics."""
     tallies = {"topics": Tally(), "subtopics": Tally()}
     for example in examples:
-        if lesson := lesson_of(example, spans_key):
+        if lesson := lesson_of(example, spans_key, LATEST):
             for (level, tally), key in zip(tallies.items(), group_keys(spans_key), strict=True):
                 predicted = [span.start_char for span in example.predicted.spans.get(key, ())]
                 Gold(lesson, level == "subtopics").add_to(tally, predicted)

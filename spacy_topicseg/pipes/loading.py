@@ -10,7 +10,7 @@ import srsly
 from ..analysis import Segmenter
 from ..document import Document
 from ..errors import TopicsegError
-from ..text.units import Units, split_units
+from ..text.units import Units
 from . import factories  # noqa: F401  (registers them, also where the package is not installed)
 from .base import TopicPipe
 from .layout import make_doc
@@ -46,7 +46,7 @@ def load_pipeline(model: str | Path) -> tuple[Segmenter, TopicPipe]:
         later = nlp.pipe_names[nlp.pipe_names.index(pipe.name) :]
         return pipe.units_of(nlp(make_doc(nlp, document), disable=later))
 
-    return Segmenter(pipe.model, pipe.rule, tagged_units if pipe.model.reads_doc else split_units), pipe
+    return Segmenter(pipe.model, pipe.rule, tagged_units if pipe.model.reads_doc else None), pipe
 
 
 def _damage(folder: Path) -> str | None:

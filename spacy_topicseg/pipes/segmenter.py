@@ -37,8 +37,10 @@ class TopicSegmenter(TopicPipe):
 
         `resume` is the folder of a saved pipeline, to go on from its weights instead.
         """
-        first = [each for each in islice(get_examples(), _CHECKED_EXAMPLES) if len(units_of(each)) > 1]
-        if first and not any(lesson_of(each, self.spans_key) for each in first):
+        first = [
+            each for each in islice(get_examples(), _CHECKED_EXAMPLES) if len(units_of(each, self.model.edition)) > 1
+        ]
+        if first and not any(lesson_of(each, self.spans_key, self.model.edition) for each in first):
             warnings.warn(f'the first training Docs have no gold topics in doc.spans["{self.spans_key}"]', stacklevel=2)
         if resume:
             self.from_disk(Path(resume, self.name), exclude=["vocab"])
@@ -50,8 +52,8 @@ class TopicSegmenter(TopicPipe):
         self, examples: Iterable[Example], scores: Sequence[tuple[Units, NDArray[Any]]]
     ) -> tuple[float, list[NDArray[np.float32]]]:
         """`scores` holds each example's units and the model's output for them. One without gold adds nothing."""
-        lessons = [lesson_of(example, self.spans_key) for example in examples]
-        return boundary_loss(self.model, lessons, [output for _, output in scores])
+        lessons = [lesson_of(example, self.spans_key, self.model.edition) for example in examples]
+        return boundary_loss(lessons, [output for _, output in scores], self.model.heading_vectors)
 
     def _takes(self, model: TopicModel) -> bool:
         return not isinstance(model, CoherenceModel)
@@ -60,11 +62,11 @@ class TopicSegmenter(TopicPipe):
         lessons = [
             Lesson(self.units_of(example.predicted, lesson.units), lesson.boundaries)
             for example in examples
-            if (lesson := lesson_of(example, self.spans_key)) and len(lesson.units) > 1
+            if (lesson := lesson_of(example, self.spans_key, self.model.edition)) and len(lesson.units) > 1
         ]
         if not lessons:
             return None
         outputs, backprop = self.model.begin_update([lesson.units for lesson in lessons])
-        loss, gradients = boundary_loss(self.model, lessons, outputs)
+        loss, gradients = boundary_loss(lessons, outputs, self.model.heading_vectors)
         backprop(gradients)
         return loss

@@ -21,11 +21,11 @@ def jieba_tokenizer() -> Any:
 
 def simplified(text: str) -> str:
     """The same length in Simplified characters, since jieba knows only those."""
-    return text.translate(_to_simplified())
+    return text.translate(to_simplified())
 
 
 @cache
-def _to_simplified() -> dict[int, int]:
+def to_simplified() -> dict[int, int]:
     """The file has the pairs of OpenCC's TSCharacters table (Apache-2.0) that Big5 counts as frequent."""
     pairs = "".join(Path(__file__).with_name("traditional.txt").read_text("utf-8").split())
     return str.maketrans(pairs[::2], pairs[1::2])

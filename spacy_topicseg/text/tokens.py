@@ -1,7 +1,8 @@
 """Tokens as arrays, with no Python loop over the text.
 
 A token is a run of letters and digits, one Chinese character, or one other visible character.
-It is known by a hash of its folded form. Stored tables depend on the hash and on the folding.
+It is known by a hash of its folded form. Stored models depend on all this, so each names its edition. The second
+takes a run of katakana or Hangul as a word of its own, folds Traditional characters, and fits stems to the script.
 """
 
 import unicodedata
@@ -13,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..document import Range
+from .chinese import to_simplified
 
 # Kinds of character. A token has the kind of its first one.
-SPACE, HAN, SYMBOL, STOP, WIDE_STOP, CLOSER, LOWER, UPPER, DIGIT, MARK = range(10)
-KINDS = 10
-STEM_LENGTH = 6
+SPACE, HAN, SYMBOL, STOP, WIDE_STOP, CLOSER, LOWER, UPPER, DIGIT, MARK, SYLLABLE = range(11)
+KINDS = 10  # of the first edition
+LATEST = 2
 
 _BASE = 0x9E3779B97F4A7C15
 _SLICE = 1 << 16  # characters hashed at a time, to stay in the processor's cache
@@ -50,33 +52,39 @@ class Tokens:
         return stems
 
 
-def tokenize(text: str, hidden: Sequence[Range] = ()) -> Tokens:
+def count_kinds(edition: int) -> int:
+    return KINDS + (edition > 1)
+
+
+def tokenize(text: str, hidden: Sequence[Range] = (), edition: int = 1) -> Tokens:
     """Split `text`, reading the `hidden` ranges as white space."""
     points = code_points(text)
-    kinds = _character_tables()[0].take(points)
+    kinds = _character_tables(edition)[0].take(points)
     for start, end in hidden:
         kinds[start:end] = SPACE
     in_word = kinds >= LOWER
     joined = in_word[1:] & in_word[:-1]
+    if (syllables := kinds == SYLLABLE).any():
+        joined &= (syllables[1:] == syllables[:-1]) | (kinds[1:] == MARK)
     first = kinds != SPACE
     last = first.copy()
     first[1:] &= ~joined
     last[:-1] &= ~joined
     starts = np.flatnonzero(first).astype(np.int32)
     ends = np.flatnonzero(last).astype(np.int32) + 1
-    return Tokens(starts, ends, kinds.take(starts), *_hash(points, starts, ends))
+    return Tokens(starts, ends, kinds.take(starts), *_hash(points, starts, ends, edition))
 
 
 def hash_words(words: Sequence[str]) -> NDArray[np.uint64]:
-    """The hash that each string has as a token."""
+    """The hash that each string has as a token. For the second edition, `fold` it first."""
     lengths = np.fromiter(map(len, words), np.int32, len(words))
     ends = np.cumsum(lengths, dtype=np.int32)
-    return _hash(code_points("".join(words)), ends - lengths, ends)[0]
+    return _hash(code_points("".join(words)), ends - lengths, ends, 1)[0]
 
 
-def fold(word: str) -> str:
+def fold(word: str, edition: int = 1) -> str:
     """The form that is hashed: lower case, with wide and curly characters made plain."""
-    return text_of(_character_tables()[1].take(code_points(word)))
+    return text_of(_character_tables(edition)[1].take(code_points(word)))
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
@@ -88,7 +96,7 @@ def text_of(points: NDArray[np.uint32]) -> str:
 
 
 def _hash(
-    points: NDArray[np.uint32], starts: NDArray[np.int32], ends: NDArray[np.int32]
+    points: NDArray[np.uint32], starts: NDArray[np.int32], ends: NDArray[np.int32], edition: int
 ) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
     """Polynomial hashes of tokens and their stems, as differences of one running sum."""
     powers, inverse_powers = _powers()
@@ -99,12 +107,13 @@ def _hash(
         part = slice(done, int(starts.searchsorted(offset + np.int32(_SLICE))))
         first = starts[part] - offset
         last = np.minimum(ends[part] - offset, first + 64)
-        folded = _character_tables()[1].take(points[offset : offset + last[-1]])
+        folded = _character_tables(edition)[1].take(points[offset : offset + last[-1]])
         sums = np.zeros(len(folded) + 1, np.uint64)
         np.cumsum(folded * powers[: len(folded)], out=sums[1:])
         before, shift = sums.take(first), inverse_powers.take(first)
+        stem_lengths = _character_tables(edition)[2].take(points.take(starts[part]), mode="clip")
         hashes[part] = (sums.take(last) - before) * shift
-        stems[part] = (sums.take(np.minimum(last, first + STEM_LENGTH)) - before) * shift
+        stems[part] = (sums.take(np.minimum(last, first + stem_lengths)) - before) * shift
         done = part.stop
     return hashes, stems
 
@@ -118,8 +127,8 @@ def _powers() -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
 
 
 @cache
-def _character_tables() -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
-    """The kind and the folded form of every code point."""
+def _character_tables(edition: int) -> tuple[NDArray[np.uint8], NDArray[np.uint32], NDArray[np.uint8]]:
+    """For every code point: its kind, its folded form, and the length of a stem that starts with it."""
     kinds = np.full(0x110000, SYMBOL, np.uint8)
     folded = np.arange(0x110000, dtype="<u4")
     by_category = {"Ll": LOWER, "Lm": LOWER, "Lo": LOWER, "Lu": UPPER, "Lt": UPPER, "Nd": DIGIT}
@@ -138,4 +147,17 @@ def _character_tables() -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
         kinds[code_points(characters)] = kind
     folded[0xFF01:0xFF5F] = folded[0x21:0x7F]
     folded[code_points("‘’“”「」–—")] = code_points('\'\'""""--')
-    return kinds, folded
+    stem_lengths = np.full(0x10000, 6, np.uint8)
+    if edition > 1:
+        kinds[0xAC00:0xD7A4] = kinds[0x30A1:0x30FB] = kinds[0x30FC] = SYLLABLE
+        kinds[0x3005] = HAN  # the sign that repeats a character
+        kinds[[0xAD, 0x200B, 0x2060]] = MARK, SPACE, SPACE  # a soft hyphen, and two spaces without width
+        folded[code_points("Ёё«»„『』")] = code_points('ее"""""')
+        folded[list(to_simplified())] = list(to_simplified().values())
+        stem_lengths[0x400:0x500], stem_lengths[0xAC00:0xD7A4] = 5, 2
+    return kinds, folded, stem_lengths
+
+
+def stem(word: str) -> str:
+    """Of a folded word, in the latest edition."""
+    return word[: _character_tables(LATEST)[2].take(ord(word[0]), mode="clip")]

@@ -1,14 +1,18 @@
 """Units: the stretches of a document between which a topic can start."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..document import Document
+from ..document import Block, Document, Range
+from ..readers.plain import parse_plain
+from .asides import section_blocks
 from .sentences import run_starts, sentence_starts
 from .tokens import Tokens, tokenize
+from .wrapping import unwrap
 
 # What a unit opens.
 SENTENCE, PARAGRAPH, ITEM, VERBATIM = range(4)
@@ -57,17 +61,43 @@ class Units:
         return np.searchsorted((self.starts[:-1] + self.starts[1:]) / 2, offsets)
 
 
-def split_units(document: Document) -> Units:
+def split_units(document: Document, edition: int = 1) -> Units:
+    if edition == 1 or document.times or not (unwrapped := unwrap(document.text)):
+        return _split(document, edition)
+    text, removed = unwrapped
+    units = _split(_with_text(document, text, removed), edition)
+    places = removed - np.arange(len(removed))
+
+    def restored(offsets: NDArray[Any], side: Literal["left", "right"] = "right") -> NDArray[Any]:
+        return offsets + places.searchsorted(offsets, side).astype(offsets.dtype)
+
+    tokens = replace(units.tokens, starts=restored(units.tokens.starts), ends=restored(units.tokens.ends, "left"))
+    return replace(units, document=document, tokens=tokens, starts=restored(units.starts))
+
+
+def _with_text(document: Document, text: str, removed: NDArray[np.intp]) -> Document:
+    if not document.markup and all(block.kind in ("paragraph", "line", "item") for block in document.blocks):
+        return parse_plain(text)
+
+    def moved(start: int, end: int) -> Range:
+        return start - int(removed.searchsorted(start)), end - int(removed.searchsorted(end))
+
+    blocks = tuple(Block(*moved(start, end), kind, level) for start, end, kind, level in document.blocks)
+    return Document(text, blocks=blocks, markup=tuple(moved(*each) for each in document.markup))
+
+
+def _split(document: Document, edition: int) -> Units:
     text = document.text
     headings = [(block.start, block.end) for block in document.blocks if block.kind == "heading"]
-    tokens = tokenize(text, [*document.markup, *headings])
+    tokens = tokenize(text, [*document.markup, *headings], edition)
     if not len(tokens):
         count = int(bool(text.replace("\ufeff", "").strip()))  # headings or markup alone are one unit
         zeros = np.zeros(count + 1, np.intp)
         return Units(document, tokens, zeros[1:], zeros, np.full(count, PARAGRAPH, np.int8), np.zeros(count, np.int8))
 
-    block_tokens, block_starts, block_opens, block_levels = _body_blocks(document, tokens)
-    inner = sentence_starts(text, tokens, block_tokens)
+    blocks = section_blocks(document) if edition > 1 else document.blocks
+    block_tokens, block_starts, block_opens, block_levels = _body_blocks(blocks, tokens)
+    inner = sentence_starts(text, tokens, block_tokens, edition)
     inner = np.concatenate([inner, run_starts(text, tokens, np.union1d(block_tokens, inner))])
     inner = inner[block_opens[block_tokens.searchsorted(inner, "right") - 1] != VERBATIM]
     first_tokens = np.union1d(block_tokens, inner)
@@ -79,12 +109,12 @@ def split_units(document: Document) -> Units:
     return Units(document, tokens, starts, np.append(first_tokens, len(tokens)), opens, levels)
 
 
-def _body_blocks(document: Document, tokens: Tokens) -> NDArray[np.intp]:
+def _body_blocks(blocks: Sequence[Block], tokens: Tokens) -> NDArray[np.intp]:
     """Four rows, for the blocks that hold tokens: first token, first character, what it opens, heading level."""
-    edges = np.array([block[:2] for block in document.blocks], np.int32).reshape(-1, 2)
+    edges = np.array([block[:2] for block in blocks], np.int32).reshape(-1, 2)
     rows = [(0, 0, PARAGRAPH, 0)]
     heading, level = (0, 0), 0
-    for block, (first, last) in zip(document.blocks, tokens.starts.searchsorted(edges).tolist(), strict=True):
+    for block, (first, last) in zip(blocks, tokens.starts.searchsorted(edges).tolist(), strict=True):
         if block.kind == "heading":
             heading = heading if level else (first, block.start)
             level = min(level or block.level, block.level) or 1

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..characters import is_chinese
 from ..document import Document, Range
+from ..languages import is_mostly_han
 from ..models.table import bundled_table
 from . import chinese, english
 from .prose import find_prose
@@ -85,7 +86,7 @@ class PhraseRanker:
         self._noun = noun_scores(self._runs)
         self._rarity = _rarities(list(self._counts))
         capitals, small = (sum(map(test, self._prose[:_SAMPLE])) for test in (str.isupper, str.islower))
-        self._shouts = capitals > 5 * small and document.lang == "en"  # as broadcast captions do
+        self._shouts = capitals > 5 * small and not is_mostly_han(document.text)  # as broadcast captions do
 
     def best(self, span: Range) -> list[Phrase]:
         """The range's best phrases, best first."""

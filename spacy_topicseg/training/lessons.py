@@ -1,17 +1,21 @@
 """What a model learns from one labelled document."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..decoding.rule import SUBTOPIC, TOPIC
-from ..models.base import TopicModel, cross_entropy
+from ..models.logits import cross_entropy
 from ..text.units import Units
 from .corpora.record import TOP_LEVEL, UNKNOWN_DEPTH, Boundary
 
-_HEADING_WEIGHT = 0.1
+HEADING_WEIGHT = 0.1
+
+Item = TypeVar("Item")
+HeadingVectors = Callable[[Sequence[str]], NDArray[np.float32]]
 
 
 class Lesson(NamedTuple):
@@ -32,9 +36,15 @@ class Lesson(NamedTuple):
         counted[:1] = 0
         return targets, counted
 
+    def headings(self, vectors_of: HeadingVectors, width: int) -> NDArray[np.float32]:
+        """For each unit the vector of its removed heading, or zeros. It teaches what kind of section this is."""
+        vectors = vectors_of(["", *(each.heading for each in self.boundaries)])[:, :width]
+        vectors = 2 * vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)
+        return vectors[self.cuts.searchsorted(np.arange(len(self.units)), "right")]
+
 
 def boundary_loss(
-    model: TopicModel, lessons: Sequence[Lesson | None], outputs: Sequence[NDArray[Any]]
+    lessons: Sequence[Lesson | None], outputs: Sequence[NDArray[Any]], heading_vectors: HeadingVectors
 ) -> tuple[float, list[NDArray[np.float32]]]:
     """Cross entropy as a mean over units, and the gradient of each output. One without a lesson has none."""
     loss, gradients, count = 0.0, [], max(sum(map(len, outputs)), 1)
@@ -48,15 +58,18 @@ def boundary_loss(
         gradient = np.zeros_like(output)
         gradient[:, :2] = counted * slopes
         if output.shape[1] > 2 and lesson.boundaries:
-            gradient[:, 2:] = _HEADING_WEIGHT * _heading_gradient(model, lesson, output[:, 2:])
+            headings = lesson.headings(heading_vectors, output.shape[1] - 2)
+            gradient[:, 2:] = HEADING_WEIGHT * (output[:, 2:] - headings) * headings.any(axis=1, keepdims=True)
         gradients.append(gradient / count)
     return loss / count, gradients
 
 
-def _heading_gradient(model: TopicModel, lesson: Lesson, output: NDArray[Any]) -> NDArray[Any]:
-    """Further outputs learn the vector of the removed heading, which teaches what kind of section a unit is in."""
-    vectors = model.heading_vectors([each.heading for each in lesson.boundaries])
-    vectors = np.pad(vectors[:, : output.shape[1]], ((1, 0), (0, 0)))
-    norms = np.linalg.norm(vectors, axis=1, keepdims=True)
-    section = lesson.cuts.searchsorted(np.arange(len(output)), "right")
-    return (output - (2 * vectors / (norms + 1e-6))[section]) * (norms > 0)[section]
+def group_by_length(items: Sequence[Item], length: Callable[[Item], int], size: int, rng: Random) -> list[list[Item]]:
+    """Batches of items of similar length, in random order. `size` counts their lengths with padding."""
+    batches: list[list[Item]] = [[]]
+    for longest, index in sorted((length(each), index) for index, each in enumerate(items)):
+        if batches[-1] and longest * (len(batches[-1]) + 1) > size:
+            batches.append([])
+        batches[-1].append(items[index])
+    rng.shuffle(batches)
+    return batches

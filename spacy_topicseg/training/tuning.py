@@ -1,7 +1,7 @@
 """Tune the decision rule on a development set."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 
 from ..analysis import Segmenter
 from ..decoding.cuts import ranked_cuts, topic_cuts
-from ..decoding.rule import SUBTOPIC, TOPIC, Rule
-from ..models.base import cross_entropy, sigmoid
+from ..decoding.rule import SUBTOPIC, TOPIC, Rule, count_evidence, worth_of_cutting
+from ..models.logits import cross_entropy, sigmoid
 from .corpora.record import Record
 from .lessons import Lesson
 from .metrics import Gold, Tally
 
-_THRESHOLDS = np.arange(0.06, 0.8, 0.02).round(2).tolist()
+_THRESHOLDS = np.arange(0.06, 0.8, 0.02).round(2)
 _TOLERANCES = (0.0, 0.2, 0.4, 0.6, 0.8)
+_PULLS = (0.1, 0.25, 0.5)
+_WHOLES = np.array([0, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9])  # one sure cut is always enough
 
 
 class _Case(NamedTuple):
@@ -25,26 +27,40 @@ class _Case(NamedTuple):
     logits: NDArray[np.float32]
 
 
-def tune_rule(segmenter: Segmenter, records: Sequence[Record]) -> Rule:
-    """Calibrate the model, then choose the thresholds for the best F1 minus twice Pk. Each source counts equally."""
+def tune_rule(segmenter: Segmenter, records: Sequence[Record], weights: Mapping[str, float] | None = None) -> Rule:
+    """Calibrate the model, then choose the rule for the best F1 minus twice Pk.
+
+    Pk beyond that of cutting nowhere counts twice. Each source counts equally, or by its entry in `weights`.
+    One without boundaries must stay whole four times in five.
+    """
     predictions = [each.prediction for each in segmenter.analyze([record.document for record in records])]
     cases = [
         _Case(record.source, Lesson(prediction.units, record.boundaries), prediction.logits)
         for record, prediction in zip(records, predictions, strict=True)
         if len(prediction.units) > 1
     ]
-    rule = _calibrate(cases)
+    rule = _calibrate(cases, segmenter.rule)
+    rule = _fit_counts(cases, rule) if any(rule.counts) else rule
     for level in TOPIC, SUBTOPIC:
-        rule = _choose_threshold(cases, rule, level)
+        rule = _choose_threshold(cases, rule, level, weights or {})
     return rule
 
 
-def _calibrate(cases: list[_Case]) -> Rule:
+def _fit_counts(cases: list[_Case], rule: Rule) -> Rule:
+    """A regression, held near the old one where the data is thin."""
+    known = [(case, gold) for case in cases if (gold := Gold(case.lesson)).is_known]
+    rows = [count_evidence(rule.probabilities(case.logits), len(case.lesson.units.tokens)) for case, _ in known]
+    inputs = np.vstack([*rows, np.eye(3)])
+    wanted = [*(np.log(gold.count) for _, gold in known), *rule.counts]
+    return rule._replace(counts=tuple(np.linalg.lstsq(inputs, wanted)[0].round(4).tolist()))
+
+
+def _calibrate(cases: list[_Case], rule: Rule) -> Rule:
     """A logistic regression on each logit, held near the identity where the data is thin."""
     targets, counted = np.concatenate([case.lesson.targets() for case in cases], axis=1)
     logits = np.concatenate([case.logits for case in cases]).astype(np.float64)
     fits = [_fit(logits[rows, at], targets[rows, at]) for at, rows in enumerate((counted > 0).T)]
-    return Rule(scales=(fits[0][0], fits[1][0]), shifts=(fits[0][1], fits[1][1]))
+    return rule._replace(scales=(fits[0][0], fits[1][0]), shifts=(fits[0][1], fits[1][1]))
 
 
 def _fit(logits: NDArray[Any], targets: NDArray[Any]) -> list[float]:
@@ -62,31 +78,53 @@ def _fit(logits: NDArray[Any], targets: NDArray[Any]) -> list[float]:
     return [round(max(float(fit[0]), 0.01), 4), round(float(fit[1]), 4)]  # a negative scale would reverse the ranking
 
 
-def _choose_threshold(cases: list[_Case], rule: Rule, level: int) -> Rule:
-    def changed(tolerance: float, threshold: float) -> Rule:
-        tolerances, thresholds = list(rule.tolerances), list(rule.thresholds)
-        tolerances[level], thresholds[level] = tolerance, threshold
-        return rule._replace(tolerances=(tolerances[0], tolerances[1]), thresholds=(thresholds[0], thresholds[1]))
+def _choose_threshold(cases: list[_Case], rule: Rule, level: int, weights: Mapping[str, float]) -> Rule:
+    """A rule that has no count is left without one."""
+    with_count = level == TOPIC and any(rule.counts)
+    pulls, wholes = (_PULLS, _WHOLES) if with_count else ((0.0,), _WHOLES[:1])
+    merits = np.zeros((len(_TOLERANCES), len(pulls), len(_THRESHOLDS), len(wholes)))
+    for row, tolerance in zip(merits, _TOLERANCES, strict=True):
+        totals: dict[str, Any] = defaultdict(int)
+        trial = rule._replace(tolerances=_with(rule.tolerances, level, tolerance))
+        for case in cases:
+            if (gold := Gold(case.lesson, level == SUBTOPIC)).is_known:
+                totals[case.source] += _errors(case, gold, trial, level, pulls, wholes)
+        for source, total in totals.items():
+            wrong, windows, hits, predicted, wanted, uncut, documents, wrong_uncut = np.moveaxis(total, -1, 0)
+            cost = 2 * wrong + 2 * np.maximum(wrong - wrong_uncut, 0)
+            merit = 2 * hits / np.maximum(predicted + wanted, 1) - cost / np.maximum(windows, 1)
+            if not wanted.any() and level == TOPIC:
+                merit = 20 * np.minimum(uncut / documents - 0.8, 0)
+            row += weights.get(source, 1) * merit
+    if not merits.any():
+        return rule
+    merits -= 1e-9 * np.abs(_THRESHOLDS - rule.thresholds[level])[:, None]  # on a tie, the least change
+    best = np.unravel_index(merits.argmax(), merits.shape)
+    tolerances = _with(rule.tolerances, level, _TOLERANCES[best[0]])
+    rule = rule._replace(tolerances=tolerances, thresholds=_with(rule.thresholds, level, float(_THRESHOLDS[best[2]])))
+    return rule._replace(pull=pulls[best[1]], whole=float(wholes[best[3]])) if with_count else rule
 
-    tallies: dict[tuple[float, float], dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
-    for source, lesson, logits in cases:
-        units, gold = lesson.units, Gold(lesson, level == SUBTOPIC)
-        if not gold.is_known:
-            continue
-        probabilities = rule.probabilities(logits)
-        taken = topic_cuts(units, probabilities, rule, 0.5) if level == SUBTOPIC else [0]
-        for tolerance in _TOLERANCES:
-            ranked = list(ranked_cuts(units, probabilities, changed(tolerance, 0), level, taken, _THRESHOLDS[0]))
-            for threshold in _THRESHOLDS:
-                cuts = [*taken, *(unit for unit, worth in ranked if worth >= threshold)]
-                gold.add_to(tallies[tolerance, threshold][source], units.starts[cuts])
 
-    def merit(setting: tuple[float, float]) -> tuple[float, float]:
-        scores = [tally.scores() for tally in tallies[setting].values()]
-        total = sum(
-            ((each["f1"] or 0) if tally.wanted else 0) - 2 * (each["pk"] or 0)
-            for each, tally in zip(scores, tallies[setting].values(), strict=True)
-        )
-        return total, -abs(setting[1] - rule.thresholds[level])  # on a tie, the least extreme
+def _errors(
+    case: _Case, gold: Gold, rule: Rule, level: int, pulls: Sequence[float], wholes: NDArray[Any]
+) -> NDArray[Any]:
+    """A document's counts under each pull, threshold and `whole`. Every setting takes some of the same ranked cuts."""
+    units, probabilities = case.lesson.units, rule.probabilities(case.logits)
+    taken = topic_cuts(units, probabilities, rule, 0.5) if level == SUBTOPIC else [0]
+    ranked = list(ranked_cuts(units, probabilities, rule, level, taken, _THRESHOLDS[0]))
+    worths, evidence = [worth for _, worth in ranked], count_evidence(probabilities, len(units.tokens))
+    factors = [rule._replace(pull=pull).threshold_factor(np.arange(len(ranked)) + 2, evidence) for pull in pulls]
+    numbers = np.cumprod(worths >= np.array(factors)[:, None] * _THRESHOLDS[:, None], axis=2).sum(axis=2)
+    enough = np.array([worth_of_cutting(worths[:number], len(units.tokens)) for number in range(3)])
+    numbers = numbers[..., None] * (enough[np.minimum(numbers, 2), None] >= wholes)
+    rows = np.zeros((len(ranked) + 1, 8))
+    gold.add_to(uncut := Tally(), [])
+    rows[:, 7] = uncut.pk_errors
+    for number in np.unique(numbers):
+        gold.add_to(tally := Tally(), units.starts[[*taken, *(unit for unit, _ in ranked[:number])]])
+        rows[number, :7] = tally.pk_errors, tally.windows, tally.hits, tally.predicted, tally.wanted, not number, 1
+    return rows[numbers]
 
-    return changed(*max(tallies, key=merit)) if tallies else rule
+
+def _with(pair: tuple[float, float], level: int, value: float) -> tuple[float, float]:
+    return (value, pair[1]) if level == TOPIC else (pair[0], value)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ...document import Range
 from ...errors import TopicsegError
+from ...languages import is_mostly_han
 from ...text.chinese import jieba_tokenizer
 from ...text.tokens import code_points, text_of
 from ...text.units import Units
@@ -50,13 +51,13 @@ class Paragraphs:
 
     @cached_property
     def words(self) -> list[Words]:
-        if self.units.document.lang == "zh":
+        if is_mostly_han(self.units.document.text):
             return [words for words, _ in self._tagged]
         return [tuple(_WORD.findall(text.lower())) for text in self.texts]
 
     def tags(self, english: bool) -> list[Words]:
         """Chinese tags are jieba's. Others are a tagger's if `english` is set, and are otherwise empty."""
-        if self.units.document.lang == "zh":
+        if is_mostly_han(self.units.document.text):
             return [tags for _, tags in self._tagged]
         if not english:
             return [()] * len(self)

@@ -21,8 +21,8 @@ from thinc.api import Model
 from ...errors import TopicsegError, import_extra
 from ...text.units import Units
 from ..base import Backprop, Prediction, Resources, Saved, TopicModel
-from ..default.contrasts import SPANS, contrasts
-from ..default.model import DefaultModel, build_cnn_blstm
+from ..bilingual.contrasts import SPANS, contrasts
+from ..bilingual.model import BilingualModel, build_cnn_blstm
 from ..table import bundled_table, placeholder_table
 from ..weights import read_bundled, unpack
 from ..windows import predict_units
@@ -53,7 +53,7 @@ class _Encoded:
         return len(self.units)
 
 
-class _Head(DefaultModel):
+class _Head(BilingualModel):
     def start(self, width: int) -> None:
         """The CNN and the BLSTM start from the bundled weights."""
         arrays, settings = unpack(read_bundled(self.bundled_name))

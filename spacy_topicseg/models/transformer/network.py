@@ -5,7 +5,7 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from ..default.network import CnnBlstm
+from ..bilingual.network import CnnBlstm
 from ..layers import Network
 
 

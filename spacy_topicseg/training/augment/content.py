@@ -9,6 +9,13 @@ from ..corpora.labelling import Passage
 from ..corpora.record import NESTED, TOP_LEVEL, UNKNOWN_DEPTH
 from .sections import Section
 
+_NAMES = ("Reuters", "Getty Images", "AP", "AFP", "Shutterstock", "Wikimedia Commons", "Maria Lopez", "J. Smith")
+_ASIDES = (
+    *("Photo: {0}", "Image credit: {0}", "{1} (Photograph by {0})", "Figure 2. {1}", "By {0}", "Source: {0}", "© {0}"),
+    *("Advertisement", "Thanks for reading!", "Sign up for our newsletter.", "Reporting by {0}; editing by {0}."),
+    *("Follow {0} on Twitter.", "Share this article", "Foto: {0}", "图片来源：{0}", "（责任编辑：{0}）", "Фото: {0}"),
+)
+
 
 def crop(sections: list[Section], size: int, rng: Random) -> list[Section]:
     """About `size` bytes, from the start of the document or of one of its sections."""
@@ -32,6 +39,25 @@ def crop(sections: list[Section], size: int, rng: Random) -> list[Section]:
 def one_subject(sections: list[Section], rng: Random) -> list[Section]:
     """A short text that has no boundary."""
     return crop([rng.choice(sections)], 3000, rng)
+
+
+def condensed(sections: list[Section], rng: Random) -> list[Section]:
+    """A short text that has boundaries: the first lines of a few sections."""
+    chapters = _chapters(sections)
+    first, size = rng.randrange(max(len(chapters) - 3, 1)), rng.choice((300, 500, 800))
+    return [crop(chapter[:1], size, rng)[0] for chapter in chapters[first : first + rng.randint(3, 7)]]
+
+
+def with_asides(sections: list[Section], rng: Random) -> list[Section]:
+    """With credits, captions and sign-offs, which are unlike all around them and yet no topics."""
+    changed = list(sections)
+    for at in {0, len(sections) - 1, *rng.choices(range(len(sections)), k=2)}:
+        passages = list(sections[at].passages)
+        place = len(passages) if at == len(sections) - 1 else rng.randint(min(at, 1), len(passages))
+        aside = rng.choice(_ASIDES).format(rng.choice(_NAMES), split_sentences(rng.choice(passages).text)[0][:150])
+        passages[place:place] = [Passage(aside)] * (rng.random() < 0.6)
+        changed[at] = sections[at]._replace(passages=passages)
+    return changed
 
 
 def one_chapter(sections: list[Section], rng: Random) -> list[Section]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...document import Document
 from ...errors import TopicsegError
+from ...languages import is_mostly_han
 from ...readers.strings import as_document
 from .labelling import Passage, record_from_headings, record_from_passages
 from .record import NESTED, TOP_LEVEL, Boundary, Record, record_from_dict
@@ -82,7 +83,7 @@ def _from_segments(row: Row, id: str) -> Record:
     elif any("\n" in segment for segment in segments):
         gap = "\n"
     else:
-        gap = "" if Document("".join(segments)).lang == "zh" else " "
+        gap = "" if is_mostly_han("".join(segments)) else " "
     starts = accumulate(len(segment) + len(gap) for segment in segments[:-1])
     return _checked(as_document(gap.join(segments), id), map(Boundary, starts))
 

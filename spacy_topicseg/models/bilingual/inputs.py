@@ -5,17 +5,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...text.tokens import KINDS
+from ...text.tokens import count_kinds
 from ...text.units import ITEM, VERBATIM, Units
 from ..table import WordTable
 from .contrasts import SPANS, contrasts
 from .repeats import DISTANCES, FREQUENCIES, find_repeats
 
-ROLES = KINDS * DISTANCES * FREQUENCIES
 # The columns of `Inputs.facts`.
 CONTRASTS = slice(0, 2 * SPANS * 3)
 REPEATS = slice(CONTRASTS.stop, CONTRASTS.stop + 2 * DISTANCES)
 FACTS = REPEATS.stop + 9
+
+
+def count_roles(edition: int) -> int:
+    return count_kinds(edition) * DISTANCES * FREQUENCIES
 
 
 class Inputs(NamedTuple):
@@ -64,5 +67,5 @@ def unit_inputs(units: Units, table: WordTable) -> Inputs:
         np.full(count, np.log(count) / 2 - 2),
         2 * (meanings * mean).sum(axis=1) / np.sqrt((mean * mean).sum() + 1e-6),
     )
-    roles = (repeats.back * FREQUENCIES + repeats.frequency) * KINDS + units.tokens.kinds
+    roles = (repeats.back * FREQUENCIES + repeats.frequency) * count_kinds(table.edition) + units.tokens.kinds
     return Inputs(rows, roles, lengths, meanings * table.width**0.5 / 2, facts)

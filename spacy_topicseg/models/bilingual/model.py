@@ -8,14 +8,13 @@ import torch
 from numpy.typing import NDArray
 
 from ...errors import TopicsegError
-from ...text.tokens import tokenize
 from ...text.units import Units
 from ..base import Prediction, Resources, Saved
 from ..coherence.model import CoherenceModel, build_context_coherence
 from ..table import BUNDLED_WIDTH, placeholder_table
 from ..windows import predict_units
 from ..wrapping import NetworkModel
-from .inputs import CONTRASTS, FACTS, REPEATS, ROLES, unit_inputs
+from .inputs import CONTRASTS, FACTS, REPEATS, count_roles, unit_inputs
 from .network import CnnBlstm
 
 _PARTS = ("cues", "meanings", "contrasts", "repeats")
@@ -33,7 +32,7 @@ def build_cnn_blstm(
     coherence: bool = False,
     without: Sequence[str] = (),
     bfloat16: bool = False,
-) -> "DefaultModel":
+) -> "BilingualModel":
     """From a list of `Units` to a list of logits.
 
     `coherence` adds the bundled coherence model's score of each gap to the input. `without` blanks parts of the input,
@@ -43,7 +42,7 @@ def build_cnn_blstm(
         raise TopicsegError(f"`without` takes {', '.join(_PARTS)}; not {', '.join(sorted(unknown))}")
     network = CnnBlstm(
         dense=BUNDLED_WIDTH + FACTS + coherence,
-        roles=ROLES,
+        roles=count_roles(1),
         cue_words=cue_words,
         cue_width=cue_width,
         filters=filters,
@@ -53,14 +52,14 @@ def build_cnn_blstm(
         outputs=2 + heading_width,
         rate=dropout,
     )
-    model = DefaultModel(network)
+    model = BilingualModel(network)
     model.table, model.without, model.bfloat16 = placeholder_table(), list(without), bfloat16
     if coherence:
         model.layers.append(build_context_coherence())  # never trained here, but saved with the weights
     return model
 
 
-class DefaultModel(NetworkModel):
+class BilingualModel(NetworkModel):
     bundled_name = "topic_segmenter"
     without = Saved[Sequence[str]](())
 
@@ -91,7 +90,4 @@ class DefaultModel(NetworkModel):
         return predict_units(self, documents, windowed=True)
 
     def heading_vectors(self, headings: Sequence[str]) -> NDArray[np.float32]:
-        tokens = tokenize("\n".join(headings))
-        edges = tokens.starts.searchsorted(np.cumsum([0, *(len(heading) + 1 for heading in headings)]))
-        rows = self.table.rows(tokens)
-        return self.table.sums(rows, self.table.weights[rows], edges)
+        return self.table.line_vectors(headings)

@@ -1,0 +1,63 @@
+"""Varied documents as arrays, which several processes can make while another trains."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from torch.utils.data import IterableDataset, get_worker_info
+
+from spacy_topicseg.models.multilingual.inputs import batch_inputs
+from spacy_topicseg.models.table import WordTable
+from spacy_topicseg.text.units import split_units
+from spacy_topicseg.training.augment.mixing import Mixture
+from spacy_topicseg.training.corpora.record import Record
+from spacy_topicseg.training.lessons import Lesson, group_by_length
+
+NEAR = (1, 3, 8)  # further outputs learn whether a boundary lies within so many units
+_WINDOW = 768
+_BUFFER = 600  # documents
+
+
+class Batch(NamedTuple):
+    inputs: tuple[Any, ...]
+    targets: NDArray[np.float32]
+    counted: NDArray[np.float32]
+    headings: NDArray[np.float32]
+    near: NDArray[np.float32]
+
+
+@dataclass
+class Batches(IterableDataset):
+    mixture: Mixture
+    table: WordTable
+    size: int
+    heading_width: int
+    seed: int
+
+    def __iter__(self) -> Iterator[Batch]:
+        worker = get_worker_info()
+        rng = Random(f"{self.seed} {worker.id if worker else 0}")
+        while True:
+            drawn = (self._lesson(self.mixture.draw(rng, augment=True)) for _ in range(_BUFFER))
+            lessons = [lesson for lesson in drawn if len(lesson.units) > 1]
+            yield from map(self._batch, group_by_length(lessons, lambda each: len(each.units), self.size, rng))
+
+    def _lesson(self, record: Record) -> Lesson:
+        units = split_units(record.document, self.table.edition)
+        if len(units) <= _WINDOW:
+            return Lesson(units, record.boundaries)
+        return Lesson(
+            units.window(0, _WINDOW), [each for each in record.boundaries if each.start < units.starts[_WINDOW - 1]]
+        )
+
+    def _batch(self, lessons: Sequence[Lesson]) -> Batch:
+        targets, counted = np.concatenate([lesson.targets() for lesson in lessons], axis=1)
+        headings = np.concatenate([each.headings(self.table.line_vectors, self.heading_width) for each in lessons])
+        distances = [
+            np.abs(np.arange(len(each.units))[:, None] - np.append(each.cuts, -_WINDOW)).min(axis=1) for each in lessons
+        ]
+        near = (np.concatenate(distances)[:, None] <= NEAR).astype(np.float32)
+        return Batch(batch_inputs([lesson.units for lesson in lessons], self.table), targets, counted, headings, near)

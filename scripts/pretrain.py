@@ -1,0 +1,132 @@
+"""Train the multilingual network from scratch: `python -m scripts.pretrain CONFIG OUTPUT CORPUS...`.
+
+`spacy train` makes its examples in the process that learns from them, which is too slow for a run of this length.
+"""
+
+import time
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import typer
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch.utils.data import DataLoader
+
+from spacy_topicseg.files import write_whole
+from spacy_topicseg.models.bilingual.inputs import FACTS, count_roles
+from spacy_topicseg.models.multilingual.network import SharedCnnBlstm
+from spacy_topicseg.models.table import WordTable, bundled_table
+from spacy_topicseg.models.weights import pack, unpack
+from spacy_topicseg.text.tokens import LATEST
+from spacy_topicseg.training.augment.mixing import Mixture
+from spacy_topicseg.training.corpora.record import Record, read_records
+from spacy_topicseg.training.lessons import HEADING_WEIGHT
+
+from .batches import NEAR, Batch, Batches
+from .dev_sets import LEFT_OUT
+
+_CHECKPOINT_SECONDS = 120
+
+
+def main(config: Path, output: Path, corpora: list[Path], workers: int = 1) -> None:
+    """Write OUTPUT/first.safetensors, without the left-out sources, and go on from it to last.safetensors, with all.
+
+    Run it again to go on from its last checkpoint.
+    """
+    settings, table = tomllib.loads(config.read_text("utf-8")), bundled_table(LATEST)
+    records = [record for corpus in corpora for record in read_records(corpus)]
+    first, last = output / "first.safetensors", output / "last.safetensors"
+    if not first.exists():
+        seen = [record for record in records if record.source not in LEFT_OUT]
+        train(settings["network"], settings["first"], seen, table, first, workers)
+    train(settings["network"], settings["first"] | settings["last"], records, table, last, workers, start=first)
+
+
+def train(
+    sizes: dict[str, Any],
+    run: dict[str, Any],
+    records: Sequence[Record],
+    table: WordTable,
+    output: Path,
+    workers: int,
+    start: Path | None = None,
+) -> None:
+    sizes = dict(sizes)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    torch.manual_seed(run["seed"])
+    outputs = 2 + (heading_width := sizes.pop("heading_width"))
+    network = SharedCnnBlstm(
+        width=table.width, facts=FACTS, roles=count_roles(table.edition), outputs=outputs + len(NEAR), **sizes
+    )
+    for name, array in unpack(start.read_bytes())[0].items() if start else ():
+        network.state_dict()[name][: len(array)] = torch.tensor(array)  # the outputs for nearness start afresh
+    network.to(device).train()
+    optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=run["weight_decay"], fused=True)
+    checkpoint = output.with_suffix(".checkpoint")
+    done = _resume(checkpoint, network, optimizer) if checkpoint.exists() else 0
+    batches = Batches(
+        Mixture(records, run["weights"], run["balance"]), table, run["batch_size"], heading_width, run["seed"] + done
+    )
+    loader = DataLoader(batches, None, num_workers=workers, collate_fn=_as_it_is)
+    half = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    saved, losses = time.monotonic(), []
+    for step, batch in zip(range(done + 1, run["steps"] + 1), loader, strict=False):
+        optimizer.param_groups[0]["lr"] = run["learn_rate"] * min(step / run["warmup_steps"], 1 - step / run["steps"])
+        with torch.autocast("cpu", enabled=half):
+            scores = network(*(_tensor(each, device) for each in batch.inputs))
+        loss = _loss(scores.float(), batch, run["near_weight"]) / run["batch_size"]
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        losses.append(loss.item())
+        if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+            _save(checkpoint, network, optimizer, step)
+            print(f"{output.name}: step {step} of {run['steps']}, loss {np.mean(losses):.4f}", flush=True)
+            saved, losses = time.monotonic(), []
+    arrays = {name: tensor.half().cpu().numpy() for name, tensor in network.state_dict().items()}
+    arrays |= {name: arrays[name][:outputs] for name in ("output.weight", "output.bias")}
+    with write_whole(output, binary=True) as file:
+        file.write(pack(arrays, {**network.settings, "outputs": outputs}))
+    checkpoint.unlink(missing_ok=True)
+
+
+def _loss(scores: torch.Tensor, batch: Batch, near_weight: float) -> torch.Tensor:
+    """That of `boundary_loss`, and one for nearness: in speech, the place of a boundary is seldom exact."""
+    targets, counted, headings, near = (_tensor(each, scores.device) for each in batch[1:])
+    logits, heading_scores, near_scores = scores.split([2, headings.shape[1], len(NEAR)], dim=1)
+    loss = cross_entropy(logits, targets, counted, reduction="sum")
+    loss += HEADING_WEIGHT / 2 * ((heading_scores - headings).square() * (headings != 0).any(1, keepdim=True)).sum()
+    return loss + near_weight * cross_entropy(near_scores, near, reduction="sum")
+
+
+def _as_it_is(batch: Any) -> Any:
+    return batch
+
+
+def _tensor(value: Any, device: Any) -> Any:
+    return torch.from_numpy(value).to(device) if isinstance(value, np.ndarray) else value
+
+
+def _save(path: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer, step: int) -> None:
+    tensors = dict(network.state_dict())
+    for name, parameter in network.named_parameters():
+        tensors |= {f"{name}:{key}": optimizer.state[parameter][key] for key in ("exp_avg", "exp_avg_sq")}
+    with write_whole(path, binary=True) as file:
+        file.write(pack({name: tensor.cpu().numpy() for name, tensor in tensors.items()}, {"step": step}))
+
+
+def _resume(path: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer) -> int:
+    arrays, settings = unpack(path.read_bytes())
+    network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items() if ":" not in name})
+    for name, parameter in network.named_parameters():
+        state = {key: arrays[f"{name}:{key}"] for key in ("exp_avg", "exp_avg_sq")} | {"step": float(settings["step"])}
+        optimizer.state[parameter] = {key: torch.tensor(value, device=parameter.device) for key, value in state.items()}
+    return int(settings["step"])
+
+
+if __name__ == "__main__":
+    typer.run(main)

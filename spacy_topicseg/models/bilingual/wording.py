@@ -1,0 +1,46 @@
+"""What a unit's own words say about whether it opens a section."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+_HEAD, _TAIL, _KERNEL = 10, 3, 3  # tokens
+
+
+class WordingEncoder(nn.Module):
+    """Learnt vectors of common words: a convolution over a unit's first and last tokens, and the mean of all."""
+
+    def __init__(self, *, words: int, roles: int, width: int, filters: int, rate: float) -> None:
+        super().__init__()
+        self.words = nn.Embedding(words, width)
+        self.roles = nn.Embedding(roles + 1, width)  # the last is for padding
+        self.convolution = nn.Linear(_KERNEL * width, filters, bias=False)
+        self.positions = nn.Parameter(torch.zeros(_HEAD + _TAIL - _KERNEL + 1, filters))
+        self.rate = rate
+        nn.init.normal_(self.words.weight, std=0.3)
+        nn.init.normal_(self.roles.weight, std=0.05)
+
+    def forward(self, rows: Tensor, roles: Tensor, lengths: Tensor) -> Tensor:
+        """(tokens,), (tokens,) and (units,) to (units, filters + width)."""
+        known = rows < self.words.num_embeddings
+        if self.training:
+            known &= torch.rand(len(rows), device=rows.device) >= self.rate
+        return self.read(self.words.weight, rows * known, roles, lengths)
+
+    def read(self, words: Tensor, rows: Tensor, roles: Tensor, lengths: Tensor) -> Tensor:
+        """`rows` are those of `words`, whose first also pads."""
+        first = lengths.cumsum(0) - lengths
+        bag = functional.embedding_bag(rows, words, first, mode="sum") / (lengths[:, None] + 1).sqrt()
+
+        edge = torch.arange(-_TAIL, _HEAD, device=rows.device).roll(-_TAIL)
+        position = edge + (edge < 0) * lengths[:, None]
+        inside = (position >= 0) & (position < lengths[:, None])
+        token = (first[:, None] + position) * inside
+        padding = self.roles.num_embeddings - 1
+        vectors = functional.embedding(rows[token] * inside, words) + self.roles(
+            torch.where(inside, roles[token], padding)
+        )
+        count = len(self.positions)
+        grams = torch.cat([vectors[:, shift : shift + count] for shift in range(_KERNEL)], dim=2)
+        found = self.convolution(grams) + self.positions
+        return torch.cat([found.max(dim=1).values if found.requires_grad else found.amax(dim=1), bag], dim=1)

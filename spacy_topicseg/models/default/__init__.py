@@ -1,1 +1,0 @@
-"""The default model of `topic_segmenter`: a BLSTM over a CNN, word vectors, contrasts and repeats."""

@@ -1,0 +1,1 @@
+"""Ten languages in one network."""

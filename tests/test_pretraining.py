@@ -1,0 +1,65 @@
+"""The recipe of the bundled model, at a tiny size."""
+
+import json
+import lzma
+import re
+
+import pytest
+
+from scripts import choose_rule, pretrain
+from scripts.corpora.build import build_corpora
+from spacy_topicseg.decoding.rule import Rule, untuned_rule
+from spacy_topicseg.models.weights import unpack
+from spacy_topicseg.training.corpora.record import read_records
+
+from .conftest import ROOT
+
+
+@pytest.fixture
+def corpus(tmp_path, english):
+    first, *rest = english.strip().split("\n\n")
+    blocks = [[0, first], *([level, text] for each in rest for level, text in ((2, "Part"), (0, each)))]
+    for name in "spoken/devtoolsfm", "written/en_blog":
+        (tmp_path / name).parent.mkdir()
+        rows = (json.dumps({"id": f"{number}", "lang": "en", "blocks": blocks}) + "\n" for number in range(3))
+        (tmp_path / f"{name}.jsonl.xz").write_bytes(lzma.compress("".join(rows).encode()))
+    list(build_corpora(tmp_path, tmp_path / "corpus", ["devtoolsfm", "en_blog"]))
+    return tmp_path / "corpus/train"
+
+
+def test_rows_of_blocks_become_records(corpus):
+    spoken, *_, written = read_records(corpus)
+    assert (spoken.spoken, written.spoken, written.source) == (True, False, "en_blog")
+    assert [each[1:] for each in written.boundaries] == [(1, "Part")] * 7
+
+
+def test_training_leaves_sources_out_at_first_and_goes_on_after_a_stop(corpus, tmp_path, monkeypatch):
+    config = (ROOT / "configs/multilingual_bundled.toml").read_text("utf-8")
+    (tmp_path / "tiny.toml").write_text(re.sub(r"(?m)^(steps|batch_size) = \d+", r"\1 = 4", config))
+    monkeypatch.setattr("scripts.batches._BUFFER", 4)
+    monkeypatch.setattr(pretrain, "_CHECKPOINT_SECONDS", -1)
+    sources, steps, mixture, loss = [], [], pretrain.Mixture, pretrain._loss
+
+    def noting_sources(records, *settings):
+        sources.append({record.source for record in records})
+        return mixture(records, *settings)
+
+    def stopping_once(*arguments):
+        steps.append(1)
+        if len(steps) == 3:
+            raise KeyboardInterrupt
+        return loss(*arguments)
+
+    monkeypatch.setattr(pretrain, "Mixture", noting_sources)
+    monkeypatch.setattr(pretrain, "_loss", stopping_once)
+    with pytest.raises(KeyboardInterrupt):
+        pretrain.main(tmp_path / "tiny.toml", tmp_path, [corpus], workers=0)
+    pretrain.main(tmp_path / "tiny.toml", tmp_path, [corpus], workers=0)
+    assert sources == [{"en_blog"}, {"en_blog"}, {"en_blog", "devtoolsfm"}]
+    assert len(steps) == 4 + 1 + 4
+
+    stages = tmp_path / "first.safetensors", tmp_path / "last.safetensors"
+    choose_rule.main(*stages, [corpus / "devtoolsfm.jsonl"], tmp_path)
+    arrays, settings = unpack((tmp_path / "multilingual_segmenter.safetensors").read_bytes())
+    assert (arrays["mix.weight"] == unpack(stages[1].read_bytes())[0]["mix.weight"]).all()
+    assert Rule.from_dict(settings["rule"]).counts != untuned_rule(2).counts
