@@ -71,7 +71,7 @@ def _restore(doc: Doc, spans_key: str, groups: Sequence[SpanGroup]) -> None:
     """Give joined groups their attributes. Without the user data they get all but the scores."""
     parts = _part_keys(doc, spans_key)
     for level, group in enumerate(groups):
-        if "scores" in group.attrs:  # 0.1.0 stored no starts
+        if "scores" in group.attrs:  # the first release stored no starts
             group.attrs.setdefault("starts", [span.start_char for span in group])
             continue
         known = {
