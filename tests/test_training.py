@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 from spacy_topicseg import TopicsegError, segment
 from spacy_topicseg.commands.app import app
 from spacy_topicseg.readers.plain import parse_plain
+from spacy_topicseg.text.units import split_units
 from spacy_topicseg.training.augment.variation import vary
 from spacy_topicseg.training.corpora.record import Record, read_records, write_records
 
@@ -170,6 +171,19 @@ def test_a_readers_examples_teach_what_their_spans_say(corpus):
         spacy.util.fix_random_seed(0)
         losses.append(nlp.update(batch, sgd=False)["topic_segmenter"])
     assert losses[0] == losses[1] > 0
+
+
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_training_finds_a_documents_units_once(corpus, monkeypatch, version):
+    calls = []
+    for module in "examples", "base":
+        monkeypatch.setattr(f"spacy_topicseg.pipes.{module}.split_units", lambda *a: calls.append(a) or split_units(*a))
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("topic_segmenter", config={"model": {"@architectures": f"spacy_topicseg.CnnBlstm.{version}"}})
+    examples = spacy.registry.readers.get("spacy_topicseg.MixedCorpus.v2")(str(corpus / "train.jsonl"))(nlp)
+    for batch in spacy.registry.batchers.get("spacy_topicseg.BatchByLength.v1")(500)(islice(examples, 6)):
+        nlp.update(batch)
+    assert len(calls) == 6
 
 
 def test_gzip_changes_nothing_for_any_command(corpus, tmp_path):

@@ -81,7 +81,7 @@ class CoherenceScorer(TopicPipe):
         """`vectors` is None for the bundled table, "pipeline", or a GloVe file. Other vectors start from scratch."""
 
         def documents() -> Iterable[Units]:
-            return map(units_of, get_examples())
+            return (units_of(each, self.model.edition) for each in get_examples())
 
         def table() -> WordTable:
             if not vectors:
@@ -120,7 +120,12 @@ class CoherenceScorer(TopicPipe):
         return {**super().score(examples), "coherence_accuracy": accuracy}
 
     def _sample(self, examples: Sequence[Example], rng: np.random.Generator) -> tuple[Pairs, Indices]:
-        return sample_pairs(list(map(units_of, examples)), self.model.shape, self.neighbours is not None, rng)
+        return sample_pairs(
+            [units_of(each, self.model.edition) for each in examples],
+            self.model.shape,
+            self.neighbours is not None,
+            rng,
+        )
 
 
 def _pipeline_vectors(vocab: Vocab) -> Entries:

@@ -13,10 +13,10 @@ from spacy.training import Example
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from ..text.tokens import LATEST
 from ..training.augment.mixing import Mixture
 from ..training.corpora.record import Record, load_corpus
 from ..training.lessons import group_by_length
+from .base import TopicPipe
 from .examples import make_example, units_of
 from .layout import attach_layout, make_doc
 
@@ -34,7 +34,9 @@ def corpus_reader(path: str, limit: int = 0, labelled: bool = True, spans_key: s
         found = load_corpus(Path(path), labelled)
         return found[:: -(-len(found) // limit)] if limit else found
 
-    return lambda nlp: (make_example(record, make_doc(nlp, record.document), spans_key) for record in records())
+    return lambda nlp: (
+        make_example(record, make_doc(nlp, record.document), spans_key, _edition(nlp)) for record in records()
+    )
 
 
 class MixedReader:
@@ -55,15 +57,15 @@ class MixedReader:
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         rng = copy(self._rng)
-        yield from self._epoch(rng)
+        yield from self._epoch(rng, _edition(nlp))
         self._rng = rng  # so a look at the first few, as `initialize` takes, changes nothing
 
-    def _epoch(self, rng: Random) -> Iterator[Example]:
+    def _epoch(self, rng: Random, edition: int) -> Iterator[Example]:
         vocab = Vocab()  # a vocabulary keeps every string for ever, so the pipeline's own would swell
         for _ in range(_EPOCH):
             record = self._mixture().draw(rng, self._augment)
             doc = Doc(vocab, words=[record.document.text], spaces=[False])
-            yield make_example(record, attach_layout(doc, record.document), self._spans_key)
+            yield make_example(record, attach_layout(doc, record.document), self._spans_key, edition)
 
 
 class EndlessReader(MixedReader):
@@ -71,7 +73,12 @@ class EndlessReader(MixedReader):
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         rng = copy(self._rng)
-        return chain.from_iterable(self._epoch(rng) for _ in count())
+        return chain.from_iterable(self._epoch(rng, _edition(nlp)) for _ in count())
+
+
+def _edition(nlp: Language) -> int:
+    """Of the units that the pipeline's last topic component reads."""
+    return [1, *(pipe.model.edition for _, pipe in nlp.pipeline if isinstance(pipe, TopicPipe))][-1]
 
 
 def length_batcher(size: int, buffer: int = 512, seed: int = 0) -> Batcher:
@@ -80,6 +87,6 @@ def length_batcher(size: int, buffer: int = 512, seed: int = 0) -> Batcher:
 
     def batch(examples: Iterable[Example]) -> Iterator[list[Example]]:
         for group in minibatch(examples, buffer):
-            yield from group_by_length(group, lambda each: len(units_of(each, LATEST)), size, rng)
+            yield from group_by_length(group, lambda each: len(units_of(each)), size, rng)
 
     return batch

@@ -1,7 +1,6 @@
 """Labelled documents as spaCy's Examples, and the scorer that reads them."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,7 +10,6 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 
 from ..errors import TopicsegError
-from ..text.tokens import LATEST
 from ..text.units import Units, split_units
 from ..training.corpora.record import NESTED, TOP_LEVEL, UNKNOWN_DEPTH, Boundary, Record
 from ..training.lessons import Lesson
@@ -20,12 +18,12 @@ from .layout import document_of
 from .spans import SUBTOPIC_LABEL, TOPIC_LABEL, group_keys
 
 _UNKNOWN_LABEL = "UNKNOWN_DEPTH"
-# What our readers know goes straight to the model: the record, and its units in each edition that was asked for.
+# What our readers know goes straight to the model: the lesson, and the edition of its units.
 # The key is the reference, since spaCy copies the other Doc.
-_known: WeakKeyDictionary[Doc, tuple[Record, Callable[[int], Units]]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Doc, tuple[Lesson, int]] = WeakKeyDictionary()
 
 
-def make_example(record: Record, doc: Doc, spans_key: str) -> Example:
+def make_example(record: Record, doc: Doc, spans_key: str, edition: int) -> Example:
     """The reference shows the sections as spans, for spaCy's own tools. It needs no finer tokens than those."""
     text, marks = record.document.text, [Boundary(0), *record.boundaries]
     words = [text[start:end] for start, end in pairwise([*(mark.start for mark in marks), len(text)])]
@@ -37,16 +35,19 @@ def make_example(record: Record, doc: Doc, spans_key: str) -> Example:
         for index, mark in enumerate(marks)
     ]
     reference.spans[subtopics] = SpanGroup(reference, spans=spans, attrs={"headings": [mark.heading for mark in marks]})
-    _known[reference] = record, lru_cache(partial(split_units, record.document))
+    _known[reference] = Lesson(split_units(record.document, edition), record.boundaries), edition
     return Example(doc, reference)
 
 
-def units_of(example: Example, edition: int = 1) -> Units:
+def units_of(example: Example, edition: int | None = None) -> Units:
+    """Without an edition, whichever is at hand."""
     known = _known.get(example.reference)
-    return known[1](edition) if known else split_units(document_of(example.predicted), edition)
+    if known and edition in (None, known[1]):
+        return known[0].units
+    return split_units(document_of(example.predicted), edition or 1)
 
 
-def lesson_of(example: Example, spans_key: str, edition: int) -> Lesson | None:
+def lesson_of(example: Example, spans_key: str, edition: int | None = None) -> Lesson | None:
     """None if the Example has no gold. Subtopics without topics are of unknown depth."""
     topics, subtopics = map(example.reference.spans.get, group_keys(spans_key))
     if topics is None and subtopics is None:
@@ -71,7 +72,7 @@ def score_topics(examples: Iterable[Example], *, spans_key: str = "topics", **_:
     """`topics_pk`, `topics_windowdiff`, `topics_precision`, `topics_recall`, `topics_f1`, and the same of subtopics."""
     tallies = {"topics": Tally(), "subtopics": Tally()}
     for example in examples:
-        if lesson := lesson_of(example, spans_key, LATEST):
+        if lesson := lesson_of(example, spans_key):
             for (level, tally), key in zip(tallies.items(), group_keys(spans_key), strict=True):
                 predicted = [span.start_char for span in example.predicted.spans.get(key, ())]
                 Gold(lesson, level == "subtopics").add_to(tally, predicted)

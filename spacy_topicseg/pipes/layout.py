@@ -39,7 +39,7 @@ def stretch_key(name: str, start: int, end: int) -> Any:
 
 
 def layout_of(doc: Doc, start: int, end: int) -> Mapping[str, Any] | None:
-    return doc.user_data.get(stretch_key(_LAYOUT, start, end)) or doc.user_data.get(_LAYOUT)  # as the first release stored it
+    return doc.user_data.get(stretch_key(_LAYOUT, start, end)) or doc.user_data.get(_LAYOUT)  # the older key
 
 
 def document_of(doc: Doc) -> Document:

@@ -45,7 +45,10 @@ class TopicSegmenter(TopicPipe):
         if resume:
             self.from_disk(Path(resume, self.name), exclude=["vocab"])
         else:
-            resources = Resources(lambda: map(units_of, get_examples()), cues=Path(cues) if cues else None)
+            resources = Resources(
+                lambda: (units_of(each, self.model.edition) for each in get_examples()),
+                cues=Path(cues) if cues else None,
+            )
             self._start_training(resources, from_scratch)
 
     def get_loss(
