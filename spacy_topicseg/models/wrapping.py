@@ -1,10 +1,11 @@
 """One torch network as a model, saved as safetensors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from thinc.api import ArgsKwargs, PyTorchShim, deserialize_attr, serialize_attr
 
 from ..errors import TopicsegError
@@ -53,6 +54,9 @@ class NetworkModel(TopicModel):
 
         edges = np.cumsum([len(item) for item in batch])
         return np.split(output.detach().float().cpu().numpy(), edges[:-1]), backprop
+
+    def heading_vectors(self, headings: Sequence[str]) -> NDArray[np.float32]:
+        return self.table.line_vectors(headings)
 
     def rebuild(self, **changes: Any) -> Any:
         """Take a network with fresh weights, and with these settings changed."""

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from ...errors import TopicsegError
 from ...text.units import Units
@@ -88,6 +87,3 @@ class BilingualModel(NetworkModel):
 
     def predictions(self, documents: Sequence[Units]) -> list[Prediction]:
         return predict_units(self, documents, windowed=True)
-
-    def heading_vectors(self, headings: Sequence[str]) -> NDArray[np.float32]:
-        return self.table.line_vectors(headings)

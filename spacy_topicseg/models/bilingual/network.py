@@ -1,6 +1,7 @@
 """A CNN reads the edges of each unit, and a BLSTM reads the units."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -52,11 +53,22 @@ class CnnBlstm(Network):
 
         `windows` holds the number of units of each sequence. `added` (units, unit_width) joins the first layer.
         """
+        return self.read_units(partial(self.cues, rows, roles), lengths, dense, windows, added)
+
+    def read_units(
+        self,
+        wording: Callable[[Tensor], Tensor],
+        lengths: Tensor,
+        dense: Tensor,
+        windows: Sequence[int],
+        added: Tensor | None = None,
+    ) -> Tensor:
+        """`wording` gives the encoder's result for units of the given lengths."""
         count = len(lengths)
         extra = max(FEWEST_ROWS - count, 0)
         if extra:
             lengths, dense = functional.pad(lengths, (0, extra)), functional.pad(dense, (0, 0, 0, extra))
-        units = self.mix(self.dropout(torch.cat([self.cues(rows, roles, lengths), dense], dim=1)))[:count]
+        units = self.mix(self.dropout(torch.cat([wording(lengths), dense], dim=1)))[:count]
         units = self.norm(functional.gelu(units if added is None else units + added))
         states = functional.pad(torch.cat([self.lstm(units, windows), units], dim=1), (0, 0, 0, extra))
         return self.output(functional.relu(self.hidden(self.dropout(states))))[:count]

@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ...languages import LANGUAGES
 from ...text.tokens import LATEST
 from ...text.units import Units
@@ -63,6 +60,3 @@ class MultilingualModel(NetworkModel):
 
     def predictions(self, documents: Sequence[Units]) -> list[Prediction]:
         return predict_units(self, documents, windowed=True)
-
-    def heading_vectors(self, headings: Sequence[str]) -> NDArray[np.float32]:
-        return self.table.line_vectors(headings)
