@@ -134,9 +134,13 @@ def _slots(hashes: NDArray[np.uint64]) -> NDArray[np.int64]:
     return (hashes * np.uint64(0xD6E8FEB86659FD93) >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
 
 
-@cache
 def bundled_table(edition: int = 1) -> WordTable:
-    return WordTable(read_bundled("vectors" if edition == 1 else "multilingual_vectors"))
+    return _read_table("vectors" if edition == 1 else "multilingual_vectors")
+
+
+@cache
+def _read_table(name: str) -> WordTable:
+    return WordTable(read_bundled(name))
 
 
 @cache
