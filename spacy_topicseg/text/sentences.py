@@ -26,7 +26,7 @@ _BEFORE_AN_ORDINAL = "am im vom zum zur beim ab bis dem den der des das die seit
 _MONTHS = "januar februar märz april mai juni juli oktober dezember jahrhundert jahrhunderts"
 _LONGEST_SENTENCE = 120  # in tokens
 _RUN = 20
-_INNER_STOP = re.compile(r"[.!?…।؟。！？]\W*\w")
+_INNER_STOP = re.compile(r"[.!?…।؟。！？][^\w.!?…।؟。！？]*\w")
 
 
 @cache
