@@ -11,6 +11,7 @@ _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _ENGLISH = frozenset("the and that with this you it are be have from which not they to of".split())  # noqa: SIM905
 _SAMPLE = 2000
 _FEWEST_WORDS = 12
+_NARROWLY = 1.15  # a ratio of log probabilities
 
 
 def identify(text: str) -> str:
@@ -25,8 +26,11 @@ def identify(text: str) -> str:
         return "en"
     import py3langid
 
-    found = py3langid.classify(sample.encode("utf-8", "replace").decode())[0]
-    return "en" if found == "zxx" else str(found)  # code and numbers are no language
+    scores = py3langid.rank(sample.encode("utf-8", "replace").decode())
+    found, best = scores[0]
+    # Code, numbers and lists of names are no language, or pass narrowly for a rare one.
+    is_doubtful = found == "zxx" or (found not in LANGUAGES and dict(scores)["en"] > _NARROWLY * best)
+    return "en" if is_doubtful else str(found)
 
 
 def is_mostly_han(text: str) -> bool:
