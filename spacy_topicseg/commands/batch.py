@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -16,12 +17,12 @@ from ..errors import TopicsegError
 from ..readers.encoding import codec_name
 from ..readers.files import list_files, read_documents
 from ..readers.formats import JSON_LINES_SUFFIXES, suffix_of
-from .console import open_output, progress_bar, show_warnings_plainly, warn
+from .console import open_output, progress_bar, warn
 from .pool import count_cores, map_in_order
 
 Row = Document | TopicsegError
 Task = Path | list[Row]  # a file for a worker to read, or some rows of one that is too long for that
-Result = str | TopicsegError  # what to print for a document
+Result = str | TopicsegError | Warning  # what to print for a document
 
 _TASK_SIZE = 50_000  # characters: enough to outweigh sending them
 _TASK_ROWS = 64
@@ -37,7 +38,9 @@ class Job:
 
     def __call__(self, task: Task) -> list[Result]:
         rows = read_documents(task, self.encoding, self.whole_page) if isinstance(task, Path) else task
-        return [self._result(row) if isinstance(row, Document) else row for row in rows]
+        with warnings.catch_warnings(record=True) as caught:  # for the parent, which shows each once
+            results = [self._result(row) if isinstance(row, Document) else row for row in rows]
+        return [*(Warning(str(each.message)) for each in caught), *results]
 
     def _result(self, document: Document) -> Result:
         _set_up_process(self.gpu)
@@ -61,6 +64,7 @@ def run_batch(job: Job, names: Sequence[str], output: Path | None, jobs: int) ->
     batches = map_in_order(job, tasks, jobs) if jobs > 1 else (job(task) for task in tasks)
 
     done = failed = 0
+    warned = set[str]()
     shows_itself = output is None and sys.stdout is not None and sys.stdout.isatty()
     with (
         open_output(output, files) as file,
@@ -68,6 +72,12 @@ def run_batch(job: Job, names: Sequence[str], output: Path | None, jobs: int) ->
         closing(batches),
     ):
         for result in chain(empty, chain.from_iterable(batches)):
+            if isinstance(result, Warning):
+                if str(result) not in warned:
+                    warned.add(str(result))
+                    bar.clear()
+                    warn(f"warning: {result}")
+                continue
             if isinstance(result, str):
                 file.write(result)
                 file.flush()
@@ -119,7 +129,6 @@ def _tasks(job: Job, files: Iterable[Path], with_rows: set[Path], most_rows: int
 def _set_up_process(gpu: bool) -> None:
     """One thread, so that N jobs take N cores and give the same numbers as one job."""
     os.environ["OMP_NUM_THREADS"] = "1"
-    show_warnings_plainly()
     import torch
 
     torch.set_num_threads(1)
