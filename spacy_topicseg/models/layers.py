@@ -24,10 +24,13 @@ class Network(nn.Module):
 
 
 def dropout(values: Tensor, rate: float) -> Tensor:
-    """On a CPU this is faster than torch's own."""
+    """On a CPU this is faster than torch's own: one random number serves eight values."""
     if not rate:
         return values
-    return values * ((torch.rand(values.shape, device=values.device) >= rate).to(values.dtype) / (1 - rate))
+    limit = min(round(256 * rate), 255)
+    draws = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device).random_(-(2**63), None)
+    kept = draws.view(torch.uint8)[: values.numel()].view(values.shape) >= limit
+    return values * (kept.view(torch.uint8).to(values.dtype) / (1 - limit / 256))
 
 
 class BiLSTM(nn.Module):

@@ -43,4 +43,6 @@ class WordingEncoder(nn.Module):
         count = len(self.positions)
         grams = torch.cat([vectors[:, shift : shift + count] for shift in range(_KERNEL)], dim=2)
         found = self.convolution(grams) + self.positions
-        return torch.cat([found.max(dim=1).values if found.requires_grad else found.amax(dim=1), bag], dim=1)
+        if found.requires_grad:  # pooling has the fastest gradient
+            return torch.cat([functional.max_pool2d(found.mT[..., None], (count, 1)).flatten(1), bag], dim=1)
+        return torch.cat([found.amax(dim=1), bag], dim=1)
