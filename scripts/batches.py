@@ -18,7 +18,7 @@ from spacy_topicseg.training.lessons import Lesson, group_by_length
 
 NEAR = (1, 3, 8)  # further outputs learn whether a boundary lies within so many units
 _WINDOW = 768
-_BUFFER = 600  # documents
+_BUFFER = 1000  # documents
 
 
 class Batch(NamedTuple):

@@ -13,7 +13,7 @@ from spacy_topicseg.decoding.rule import untuned_rule
 from spacy_topicseg.models.multilingual.model import MultilingualModel, build_multilingual
 from spacy_topicseg.models.table import bundled_table
 from spacy_topicseg.models.weights import BUNDLED, unpack
-from spacy_topicseg.models.wrapping import load_arrays
+from spacy_topicseg.models.wrapping import NetworkModel, load_arrays
 from spacy_topicseg.training.corpora.record import read_records
 from spacy_topicseg.training.tuning import tune_rule
 
@@ -33,7 +33,7 @@ def main(first_stage: Path, last_stage: Path, sets: list[Path], folder: Path = B
     write_bundled(load(last_stage), rule, folder)
 
 
-def load(weights: Path) -> MultilingualModel:
+def load(weights: Path) -> NetworkModel:
     """From a file of `scripts.pretrain`."""
     arrays, settings = unpack(weights.read_bytes())
     model = build_multilingual()

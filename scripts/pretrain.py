@@ -5,6 +5,7 @@
 
 import time
 import tomllib
+from collections import ChainMap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,12 @@ import numpy as np
 import torch
 import typer
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch.optim import AdamW, Muon, Optimizer
 from torch.utils.data import DataLoader
 
 from spacy_topicseg.files import write_whole
-from spacy_topicseg.models.bilingual.inputs import FACTS, count_roles
+from spacy_topicseg.models.bilingual.inputs import count_roles
+from spacy_topicseg.models.multilingual.inputs import FACTS
 from spacy_topicseg.models.multilingual.network import SharedCnnBlstm
 from spacy_topicseg.models.table import WordTable, bundled_table
 from spacy_topicseg.models.weights import pack, unpack
@@ -29,6 +32,7 @@ from .batches import NEAR, Batch, Batches
 from .dev_sets import LEFT_OUT
 
 _CHECKPOINT_SECONDS = 120
+_AHEAD = 20  # batches; a worker makes them in bursts
 
 
 def main(config: Path, output: Path, corpora: list[Path], workers: int = 1) -> None:
@@ -64,27 +68,30 @@ def train(
     for name, array in unpack(start.read_bytes())[0].items() if start else ():
         network.state_dict()[name][: len(array)] = torch.tensor(array)  # the outputs for nearness start afresh
     network.to(device).train()
-    optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=run["weight_decay"], fused=True)
+    optimizers = _optimizers(network, run["weight_decay"])
     checkpoint = output.with_suffix(".checkpoint")
-    done = _resume(checkpoint, network, optimizer) if checkpoint.exists() else 0
+    done = _resume(checkpoint, network, optimizers) if checkpoint.exists() else 0
     batches = Batches(
         Mixture(records, run["weights"], run["balance"]), table, run["batch_size"], heading_width, run["seed"] + done
     )
-    loader = DataLoader(batches, None, num_workers=workers, collate_fn=_as_it_is)
+    loader = DataLoader(
+        batches, None, num_workers=workers, collate_fn=_as_it_is, prefetch_factor=_AHEAD if workers else None
+    )
     half = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
     saved, losses = time.monotonic(), []
     for step, batch in zip(range(done + 1, run["steps"] + 1), loader, strict=False):
-        optimizer.param_groups[0]["lr"] = run["learn_rate"] * min(step / run["warmup_steps"], 1 - step / run["steps"])
         with torch.autocast("cpu", enabled=half):
             scores = network(*(_tensor(each, device) for each in batch.inputs))
         loss = _loss(scores.float(), batch, run["near_weight"]) / run["batch_size"]
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
+        for optimizer, rate in zip(optimizers, run["learn_rates"], strict=True):
+            optimizer.param_groups[0]["lr"] = rate * min(step / run["warmup_steps"], 1 - step / run["steps"])
+            optimizer.step()
+        network.zero_grad()
         losses.append(loss.item())
         if time.monotonic() - saved > _CHECKPOINT_SECONDS:
-            _save(checkpoint, network, optimizer, step)
+            _save(checkpoint, network, optimizers, step)
             print(f"{output.name}: step {step} of {run['steps']}, loss {np.mean(losses):.4f}", flush=True)
             saved, losses = time.monotonic(), []
     arrays = {name: tensor.half().cpu().numpy() for name, tensor in network.state_dict().items()}
@@ -92,6 +99,18 @@ def train(
     with write_whole(output, binary=True) as file:
         file.write(pack(arrays, {**network.settings, "outputs": outputs}))
     checkpoint.unlink(missing_ok=True)
+
+
+def _optimizers(network: torch.nn.Module, decay: float) -> list[Optimizer]:
+    """Muon for the inner matrices, where it needs far fewer steps, and AdamW for the rest."""
+    matrices, others = list[torch.Tensor](), list[torch.Tensor]()
+    for name, parameter in network.named_parameters():
+        is_inner = parameter.ndim == 2 and not name.startswith(("cues.words", "cues.roles", "cues.positions", "output"))
+        (matrices if is_inner else others).append(parameter)
+    return [
+        Muon(matrices, weight_decay=decay, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        AdamW(others, betas=(0.9, 0.98), weight_decay=decay, fused=True),
+    ]
 
 
 def _loss(scores: torch.Tensor, batch: Batch, near_weight: float) -> torch.Tensor:
@@ -111,20 +130,21 @@ def _tensor(value: Any, device: Any) -> Any:
     return torch.from_numpy(value).to(device) if isinstance(value, np.ndarray) else value
 
 
-def _save(path: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer, step: int) -> None:
-    tensors = dict(network.state_dict())
+def _save(path: Path, network: torch.nn.Module, optimizers: list[Optimizer], step: int) -> None:
+    tensors, states = dict(network.state_dict()), ChainMap(*(dict(each.state) for each in optimizers))
     for name, parameter in network.named_parameters():
-        tensors |= {f"{name}:{key}": optimizer.state[parameter][key] for key in ("exp_avg", "exp_avg_sq")}
+        tensors |= {f"{name}:{key}": value for key, value in states[parameter].items()}
     with write_whole(path, binary=True) as file:
         file.write(pack({name: tensor.cpu().numpy() for name, tensor in tensors.items()}, {"step": step}))
 
 
-def _resume(path: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer) -> int:
+def _resume(path: Path, network: torch.nn.Module, optimizers: list[Optimizer]) -> int:
     arrays, settings = unpack(path.read_bytes())
     network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items() if ":" not in name})
-    for name, parameter in network.named_parameters():
-        state = {key: arrays[f"{name}:{key}"] for key in ("exp_avg", "exp_avg_sq")} | {"step": float(settings["step"])}
-        optimizer.state[parameter] = {key: torch.tensor(value, device=parameter.device) for key, value in state.items()}
+    owners = {parameter: each for each in optimizers for parameter in each.param_groups[0]["params"]}
+    for name, key in (each.split(":") for each in arrays if ":" in each):
+        parameter = network.get_parameter(name)
+        owners[parameter].state[parameter][key] = torch.tensor(arrays[f"{name}:{key}"], device=parameter.device)
     return int(settings["step"])
 
 

@@ -14,7 +14,7 @@ from .decoding.cuts import subtopic_cuts, topic_cuts, with_headings
 from .decoding.rule import FORMAT, SUBTOPIC, TOPIC, Rule, check_settings
 from .document import Document
 from .models.base import Prediction, TopicModel
-from .models.bilingual.model import build_cnn_blstm
+from .models.multilingual.model import build_multilingual
 from .text.units import Units, split_units
 from .topics import Extent, Outline, Topic
 
@@ -43,7 +43,7 @@ class Segmenter:
 
 @cache
 def bundled_segmenter() -> Segmenter:
-    model = build_cnn_blstm()
+    model = build_multilingual()
     return Segmenter(model, bundled_rule(model.load_bundled()))
 
 

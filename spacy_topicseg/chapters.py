@@ -1,14 +1,12 @@
 """Topics with times as the chapters of a recording, in the formats that players take."""
 
 import html
-import math
 import re
 from bisect import bisect, insort
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from .analysis import Analysis
 from .characters import HAN, UNPRINTABLE
 from .topics import Topic, clock
 
@@ -25,14 +23,6 @@ class Chapter(NamedTuple):
     start_time: float
     end_time: float
     title: str
-
-
-def default_topics(analysis: Analysis) -> list[Topic]:
-    """The model's topics, or more where those are too few to find one's way: 3 in five minutes, 10 in an hour."""
-    topics = analysis.topics()
-    minutes = max((timing.end_time for timing in analysis.document.times), default=0) / 60
-    fewest = round(1.3 * math.sqrt(minutes))
-    return topics if len(topics) >= fewest else analysis.topics(n_topics=fewest)
 
 
 def make_chapters(topics: Sequence[Topic]) -> list[Chapter]:

@@ -31,12 +31,3 @@ def pipelines():
     for nlp in found.values():
         nlp.add_pipe("topic_segmenter")
     return found
-
-
-@pytest.fixture(scope="session")
-def multilingual(tmp_path_factory):
-    """The folder of a pipeline with the bundled weights of ten languages."""
-    nlp, folder = spacy.blank("xx"), tmp_path_factory.mktemp("multilingual")
-    nlp.add_pipe("topic_segmenter", config={"model": {"@architectures": "spacy_topicseg.CnnBlstm.v2"}})
-    nlp.to_disk(folder)
-    return folder

@@ -65,12 +65,12 @@ def test_a_title_of_one_word_gets_a_keyword(title, keywords, shown):
     assert make_chapters([topic(0, 60, 1, title, keywords)]) == [(0, 60, shown)]
 
 
-def test_an_hour_gets_ten_chapters_unless_told_otherwise(tmp_path):
+def test_the_chapters_are_the_topics_of_segment(tmp_path):
     cues = [{"start": 60 * n, "end": 60 * n + 60, "text": f" The bee flies to flower {n}."} for n in range(60)]
     transcript = {"text": "".join(cue["text"] for cue in cues), "segments": cues, "language": "en"}
     (path := tmp_path / "whisper.json").write_text(json.dumps(transcript))
-    assert run(path).stdout.count("\n") == max(10, len(segment(read(path))))
-    assert run(path, "--granularity", 0).stdout.count("\n") == len(segment(read(path), granularity=0))
+    assert run(path).stdout.count("\n") == len(segment(read(path)))
+    assert run(path, "--granularity", 1).stdout.count("\n") == len(segment(read(path), granularity=1)) > 1
 
 
 def test_formats_keep_titles_as_text():

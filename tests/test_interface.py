@@ -70,13 +70,33 @@ def expected():
     return json.loads((STORED / "format1/expected.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("format", ["format1", "format2"])
+@pytest.mark.parametrize("format", ["format1", "format2", "format3"])
 def test_a_stored_pipeline_gives_its_results(format):
     expected = json.loads((STORED / format / "expected.json").read_text("utf-8"))
     doc = spacy.load(STORED / format / "pipeline")(expected["text"])
     for key, topics in expected["pipeline"].items():
         assert [span.start_char for span in doc.spans[key]] == [start for start, _ in topics]
         assert [span._.boundary_score for span in doc.spans[key]] == pytest.approx([s for _, s in topics], abs=1e-3)
+
+
+def test_a_pipeline_of_format_1_loads_into_the_default_component_and_is_saved_again(expected, tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("topic_segmenter").from_disk(STORED / "format1/pipeline/topics", exclude=["vocab"])
+    nlp.to_disk(tmp_path)
+    wanted = segment(expected["text"], granularity=1, model=STORED / "format1/pipeline")
+    assert segment(expected["text"], granularity=1, model=tmp_path) == wanted
+    assert wanted != segment(expected["text"], granularity=1)
+
+
+def test_settings_of_the_first_model_work_without_its_name(english):
+    def scores(**model):
+        nlp = spacy.blank("en")
+        nlp.add_pipe("topic_segmenter", config={"granularity": 1, "model": {"without": ["cues"], **model}})
+        doc = nlp(english)
+        return [span._.boundary_score for span in doc.spans["topics"]]
+
+    assert len(scores()) > 1
+    assert scores() == scores(**{"@architectures": "spacy_topicseg.CnnBlstm.v1"})
 
 
 def test_a_docbin_of_format_1_keeps_its_topics(expected):

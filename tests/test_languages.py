@@ -3,16 +3,14 @@
 import re
 import subprocess
 import sys
+import textwrap
 import warnings
-from functools import partial
 
 import pytest
-import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import spacy_topicseg
-from spacy_topicseg import Document, chunk
+from spacy_topicseg import Document, chunk, segment
 from spacy_topicseg.readers.markdown import parse_markdown
 from spacy_topicseg.text.sentences import split_sentences
 
@@ -48,36 +46,41 @@ DUTCH = (
 )
 
 
-@pytest.fixture(scope="module")
-def segment(multilingual):
-    return partial(spacy_topicseg.segment, model=multilingual)
-
-
 @pytest.mark.parametrize("lang", TEXTS)
-def test_a_language_is_named_and_split_into_its_sentences(segment, lang):
+def test_a_language_is_named_and_split_into_its_sentences(lang):
     assert Document(TEXTS[lang]).lang == lang
     with warnings.catch_warnings(action="error"):
         assert len(segment(TEXTS[lang], n_topics=9)) == 6
 
 
-def test_the_change_of_subject_is_found_in_most_languages_and_missed_by_one_sentence_at_most(segment):
+def test_the_change_of_subject_is_found_in_most_languages_and_missed_by_one_sentence_at_most():
     before = [len(split_sentences(segment(text, n_topics=2)[0].text)) for text in TEXTS.values()]
     assert set(before) <= {2, 3, 4}
     assert before.count(3) >= 6
 
 
 @pytest.mark.parametrize(
-    ("text", "lang"), [("", "en"), ("Bees fly.", "en"), ("这是 Linux 的 kernel", "zh"), (DUTCH, "nl")]
+    ("text", "lang"),
+    [
+        ("", "en"),
+        ("Bees fly.", "en"),
+        (
+            "May 15 Kamloops 8-1 Portland\nMay 16 Hull 9-3 Portland\nMay 17 Guelph 6-2 Hull\nRob Arabski, Paul Brydges",
+            "en",
+        ),
+        ("这是 Linux 的 kernel", "zh"),
+        (DUTCH, "nl"),
+    ],
 )
 def test_lang(text, lang):
     assert Document(text).lang == lang
 
 
-def test_a_language_that_was_not_trained_on_gets_one_warning(segment, multilingual, tmp_path):
+def test_a_language_that_was_not_trained_on_gets_one_warning(tmp_path):
     with pytest.warns(UserWarning, match='not trained on the language "nl"'):
         segment(DUTCH)
     (tmp_path / "nl.txt").write_text(DUTCH)
-    command = [sys.executable, "-m", "spacy_topicseg", "segment", "--model", multilingual, "nl.txt", "nl.txt"]
+    command = [sys.executable, "-m", "spacy_topicseg", "segment", "--jobs", "2", "nl.txt", "nl.txt"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert result.stderr.count("topicseg: warning: the model was not trained") == result.stderr.count("warning") == 1
 
@@ -98,16 +101,21 @@ def test_sentence_ends(sentences):
     assert split_sentences(" ".join(sentences)) == sentences
 
 
-def test_chunks_do_not_end_at_an_abbreviation(multilingual):
+def test_chunks_do_not_end_at_an_abbreviation():
     sentences = [f"A keeper of bees may appeal under Reg. {n} of the Hive Rules to the panel. " for n in range(4)]
-    assert [each.text for each in chunk("".join(sentences), 120, model=multilingual)] == sentences
+    assert [each.text for each in chunk("".join(sentences), 120)] == sentences
 
 
-@pytest.mark.parametrize("width", [21, 34, 40, 57])
+def sliced(text, width):
+    return [text[at : at + width] for at in range(0, len(text), width)]
+
+
+@pytest.mark.parametrize("wrap", [sliced, textwrap.wrap])
+@pytest.mark.parametrize("width", [21, 34, 40, 57, 70])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_wrapping_chinese_moves_no_cut(segment, chinese, width, line_end):
+def test_wrapping_chinese_moves_no_cut(chinese, wrap, width, line_end):
     paragraphs = chinese.replace("茶叶", "茶叶 Camellia 3.1415 ").strip().split("\n\n")
-    lines = ([each[at : at + width] for at in range(0, len(each), width)] for each in paragraphs)
+    lines = (wrap(each, width) for each in paragraphs)
     wrapped = (2 * line_end).join(map(line_end.join, lines))
 
     def summary(text):
@@ -125,7 +133,7 @@ def test_wrapping_chinese_moves_no_cut(segment, chinese, width, line_end):
         "Science and nature\n\n# Bees\n\n",
     ],
 )
-def test_a_title_or_standfirst_is_no_section_heading(segment, english, front):
+def test_a_title_or_standfirst_is_no_section_heading(english, front):
     text = front + english * 2
     topics = segment(Document(text, blocks=parse_markdown(text).blocks))
     assert len(topics) >= len(segment(english * 2)) - 1 > 1
@@ -140,7 +148,7 @@ def test_a_title_or_standfirst_is_no_section_heading(segment, english, front):
         "## Share\n\nThanks for reading! Sign up for our newsletter, and get all of our stories in your inbox weekly.",
     ],
 )
-def test_no_topic_is_only_a_credit(segment, english, credit, granularity):
+def test_no_topic_is_only_a_credit(english, credit, granularity):
     paragraphs = english.strip().split("\n\n") * 2
     text = "\n\n".join(["# Bees", credit, *paragraphs[:4], credit.split("\n")[-1], *paragraphs[4:], credit])
     topics = segment(text, granularity=granularity)
@@ -148,9 +156,9 @@ def test_no_topic_is_only_a_credit(segment, english, credit, granularity):
     assert all(set(each.text.split()) - {"#", "Bees", *credit.split()} for each in topics)
 
 
-def test_the_pipe_cuts_where_segment_does_alone_and_in_a_batch(segment, multilingual, english, chinese):
+def test_the_pipe_cuts_where_segment_does_alone_and_in_a_batch(pipelines, english, chinese):
     texts = [english, chinese, "Bees fly. Trains run.", *TEXTS.values()]
-    for text, doc in zip(texts, spacy.load(multilingual).pipe(texts), strict=True):
+    for text, doc in zip(texts, pipelines["en"].pipe(texts), strict=True):
         assert [span.start_char for span in doc.spans["topics"]] == [each.start for each in segment(text)]
 
 
@@ -173,7 +181,7 @@ PIECES = [
 
 @settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES[:3] * 6 + PIECES), min_size=40, max_size=120), st.integers(15, 30))
-def test_any_wrapped_text_is_tiled(segment, pieces, width):
+def test_any_wrapped_text_is_tiled(pieces, width):
     text = re.sub(f"(.{{{width}}})", "\\1\n", "".join(pieces))
     with warnings.catch_warnings(action="ignore"):
         topics = segment(text, n_topics=99)

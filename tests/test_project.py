@@ -99,6 +99,7 @@ def test_the_transformer_takes_only_a_cuda_gpu_unasked(monkeypatch, cuda, expect
     assert arguments[arguments.index("--gpu-id") + 1] == expected
 
 
-def test_bundling_the_bundled_pipeline_gives_the_bundled_file(multilingual, tmp_path):
-    bundle(multilingual, tmp_path)
+def test_bundling_the_bundled_pipeline_gives_the_bundled_file(pipelines, tmp_path):
+    pipelines["en"].to_disk(tmp_path / "pipeline")
+    bundle(tmp_path / "pipeline", tmp_path)
     assert (tmp_path / "multilingual_segmenter.safetensors").read_bytes() == read_bundled("multilingual_segmenter")

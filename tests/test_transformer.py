@@ -36,13 +36,16 @@ def starts(doc):
 
 
 @pytest.mark.parametrize("tuned", [False, True])
-def test_it_starts_as_the_bundled_model_trains_and_reloads(pipelines, encoder, english, tmp_path, tuned):
+def test_it_starts_as_the_bundled_model_trains_and_reloads(encoder, english, tmp_path, tuned):
     nlp, pipe = build(encoder, tuned=tuned)
     example = example_of(nlp, english)
     optimizer = nlp.initialize(lambda: [example])
     assert nlp.evaluate([example])["topics_f1"] < 1
-    pipe.rule = pipelines["en"].get_pipe("topic_segmenter").rule
-    assert starts(nlp(english)) == starts(pipelines["en"](english))
+    first = spacy.blank("en")
+    pipe.rule = first.add_pipe(
+        "topic_segmenter", config={"model": {"@architectures": "spacy_topicseg.CnnBlstm.v1"}}
+    ).rule
+    assert starts(nlp(english)) == starts(first(english))
     embeddings = pipe.model.layers[0].transformer.get_input_embeddings().weight
     before = embeddings.detach().clone()
     for _ in range(25):

@@ -80,7 +80,7 @@ def _topicseg(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Cut English and Chinese documents where their subject changes."""
+    """Cut documents where their subject changes."""
 
 
 def main() -> None:

@@ -21,12 +21,7 @@ def chapters(
         str, typer.Argument(metavar="CAPTIONS", help="SRT, WebVTT or Whisper's JSON, or - for standard input.")
     ],
     form: Annotated[ChapterFormat, typer.Option("--format", help="What to print.")] = ChapterFormat.youtube,
-    granularity: Annotated[
-        float | None,
-        typer.Option(
-            min=0, max=1, metavar="G", help="Higher gives more chapters. Without it, their number suits the length."
-        ),
-    ] = None,
+    granularity: options.Granularity = 0.5,
     n_topics: options.TopicCount = None,
     model: options.Model = None,
     encoding: options.Encoding = None,
@@ -40,13 +35,9 @@ def chapters(
         raise TopicsegError(f"{captions}: no timed text; chapters need SRT, WebVTT or Whisper's JSON")
 
     from ..api import analyze
-    from ..chapters import FEWEST_CHAPTERS, default_topics, make_chapters, to_ffmetadata, to_webvtt, to_youtube
+    from ..chapters import FEWEST_CHAPTERS, make_chapters, to_ffmetadata, to_webvtt, to_youtube
 
-    analysis = analyze(document, model)
-    if granularity is None and n_topics is None:
-        found = make_chapters(default_topics(analysis))
-    else:
-        found = make_chapters(analysis.topics(0.5 if granularity is None else granularity, n_topics))
+    found = make_chapters(analyze(document, model).topics(granularity, n_topics))
     write = {"youtube": to_youtube, "webvtt": to_webvtt, "ffmetadata": to_ffmetadata}[form]
     with open_output(output, [captions]) as file:
         file.write(write(found))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..text.asides import are_credits
 from ..text.units import SENTENCE, Units
-from .ranking import rank_cuts
+from .ranking import Shares, Windows, rank_cuts
 from .rule import SUBTOPIC, TOPIC, Rule, count_evidence, worth_of_cutting
 
 _UNITS_A_PLACE = 6  # a long paragraph offers one cut in this many units
@@ -64,7 +64,9 @@ def ranked_cuts(
     discounts = _discounts(units, rule.long_sections[level])[places]
     used = (places.searchsorted([unit for unit in taken if unit or ends[0] == 1], "right") - 1).tolist()
     cuts = sorted({*taken, len(units)})
-    for place, worth in rank_cuts(pooled, rule.tolerances[level], rule.caution, discounts, used, least):
+    tolerance, by_sentence = rule.tolerances[level], not units.opens_paragraph[1:].any()
+    worths = Windows(pooled, tolerance, by_sentence) if rule.ranking == 2 else Shares(pooled, tolerance, rule.caution)
+    for place, worth in rank_cuts(worths, discounts, used, least):
         first = max(int(places[place]), 1)
         unit = first + int(own[first : ends[place]].argmax())
         at = bisect(cuts, unit)

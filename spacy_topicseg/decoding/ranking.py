@@ -2,12 +2,13 @@
 
 A boundary's place is often unsure, above all in speech: its probability is spread over many gaps, and none
 passes a threshold alone. So a cut is worth the probability that it hits a boundary, plus a share for a
-near miss. Each cut then uses up one boundary's worth of probability around it, so none is found twice.
+near miss, which only one cut can earn. A saved rule names the way of reckoning that it was tuned for.
 """
 
 import heapq
 from collections.abc import Iterable, Iterator
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,49 +17,87 @@ _LONGEST_REACH = 64  # bounds the work for each cut
 _USUAL_REACH = 12  # where topics are longer, chance likenesses add up, so with `caution` a cut needs more
 
 
+class Windows:
+    """A cut parts the ends of every window around it, which is right as far as those hold a boundary.
+
+    Windows that are parted already do not speak against a second cut that is likely itself: some topics are short.
+    But where the places are sentences, two likely ones side by side are mostly one boundary.
+    """
+
+    def __init__(self, probabilities: NDArray[np.float64], tolerance: float, by_sentence: bool) -> None:
+        self.own, self.tolerance = probabilities.copy(), tolerance
+        self.width = _reach(probabilities, 0.4)
+        self.rivals = (self.width + 1) // 4 if by_sentence else 0  # on each side of a cut
+        self.chances = np.tanh(np.convolve(probabilities, np.ones(self.width)))  # of a boundary in each window
+        self.parted = np.zeros(len(self.chances), bool)
+
+    def all(self) -> NDArray[np.float64]:
+        return self._worth(self.own, np.convolve(self.chances, np.ones(self.width), "valid"))
+
+    def of(self, place: int) -> float:
+        around = slice(place, place + self.width)
+        most = np.where(self.parted[around], min(1.3 * self.own[place], 0.5), 1)
+        return self._worth(self.own[place], np.minimum(self.chances[around], most).sum())
+
+    def cut(self, place: int) -> None:
+        if place:
+            self.parted[place : place + self.width] = True
+            self.own[max(place - self.rivals, 0) : place + self.rivals + 1] *= self.own[place]
+
+    def _worth(self, own: Any, chances: Any) -> Any:
+        return (1 - self.tolerance) * own + self.tolerance * chances / self.width
+
+
+class Shares:
+    """Each cut uses up one boundary's worth of the probability around it."""
+
+    def __init__(self, probabilities: NDArray[np.float64], tolerance: float, caution: float) -> None:
+        reach = _reach(probabilities, 0.5)
+        self.nearness, self.tolerance, self.scale = _nearness(reach), tolerance, min(_USUAL_REACH / reach, 1) ** caution
+        self.left = np.pad(probabilities, reach)  # what no cut has used yet
+        self.own = self.left[reach:-reach]
+
+    def all(self) -> NDArray[np.float64]:
+        near = np.convolve(self.left, self.nearness, "valid")
+        return self.scale * (self.own + self.tolerance * np.minimum(near, 1 - self.own))
+
+    def of(self, place: int) -> float:
+        near = self.left[place : place + len(self.nearness)] @ self.nearness
+        return self.scale * (self.own[place] + self.tolerance * min(near, 1 - self.own[place]))
+
+    def cut(self, place: int) -> None:
+        around = self.left[place : place + len(self.nearness)]
+        room, near = 1 - self.own[place], around @ self.nearness
+        around *= 1 - self.nearness * (min(room / near, 1) if near else 0)
+        self.own[place] = 0
+
+
 def rank_cuts(
-    probabilities: NDArray[np.float64],
-    tolerance: float,
-    caution: float,
-    discounts: NDArray[np.float64],
-    taken: Iterable[int] = (),
-    least: float = 0.0,
+    worths: Windows | Shares, discounts: NDArray[np.float64], taken: Iterable[int] = (), least: float = 0.0
 ) -> Iterator[tuple[int, float]]:
     """Yield places and their worth, best first, down to the worth `least`. Places in `taken` are already cut."""
-    count = len(probabilities)
-    reach = min(max(round(count / (probabilities.sum() + 1) / 2), 2), _LONGEST_REACH)  # half an expected topic
-    nearness = _nearness(reach)
-    discounts = discounts * min(_USUAL_REACH / reach, 1) ** caution
-    left = np.zeros(count + 2 * reach)  # the probability that no cut has used yet
-    own = left[reach:-reach]
-    own[:] = probabilities
-
-    def use(place: int) -> None:
-        around = left[place : place + 2 * reach + 1]
-        room, near = 1 - around[reach], around @ nearness
-        around *= 1 - nearness * (min(room / near, 1) if near else 0)
-        around[reach] = 0
-
     done = set(taken)
     for place in sorted(done):
-        use(place)
-    worths = discounts * (own + tolerance * np.minimum(np.convolve(left, nearness, "valid"), 1 - own))
-    candidates = np.flatnonzero(worths >= least)
-    heap = [
-        pair for pair in zip((-worths[candidates]).tolist(), candidates.tolist(), strict=True) if pair[1] not in done
-    ]
+        worths.cut(place)
+    most = discounts * worths.all()
+    candidates = np.flatnonzero(most >= least)
+    heap = [pair for pair in zip((-most[candidates]).tolist(), candidates.tolist(), strict=True) if pair[1] not in done]
     heapq.heapify(heap)
     while heap:  # worths only ever fall, so a place needs a new look only when it comes to the top
         _, place = heapq.heappop(heap)
-        near = left[place : place + 2 * reach + 1] @ nearness
-        worth = float(discounts[place] * (own[place] + tolerance * min(near, 1 - own[place])))
+        worth = float(discounts[place] * worths.of(place))
         if worth < least:
             continue
         if heap and (-worth, place) > heap[0]:
             heapq.heappush(heap, (-worth, place))
         else:
-            use(place)
+            worths.cut(place)
             yield place, worth
+
+
+def _reach(probabilities: NDArray[np.float64], share: float) -> int:
+    """That share of an expected topic's length."""
+    return int(min(max(round(len(probabilities) / (probabilities.sum() + 1) * share), 2), _LONGEST_REACH))
 
 
 @cache

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from ..errors import TopicsegError
 from ..models.logits import sigmoid
 
-FORMAT = 2  # of a saved component's cfg, which holds the rule
+FORMAT = 3  # of a saved component's cfg, which holds the rule
 TOPIC, SUBTOPIC = 0, 1  # the columns of a probability array
 
+_FIELDS = {1: 4, 2: 10}  # how many an earlier format has
 _SHORT_TEXT = 700  # tokens
 
 
@@ -29,15 +30,18 @@ class Rule(NamedTuple):
     counts: tuple[float, float, float] = (0.0, 0.0, 0.0)  # weights of `count_evidence`, for the log of the topic count
     pull: float = 0.0  # how much the threshold falls for cuts short of that count, and rises for those beyond it
     whole: float = 0.0  # what the best cuts of a short text must be worth, for it to be cut at all
-    caution: float = 0.35  # how much less a cut is worth where topics are long
+    caution: float = 0.35  # how much less a cut is worth where topics are long, in `Shares`
     shortest: int = 0  # tokens in a topic; above 0, credits are no topics either
     long_sections: tuple[int, int] = (100, 20)  # under a heading, a section of fewer units is cut less readily
+
+    # The second format ends here.
+    ranking: int = 1  # by `Shares`, or 2 by `Windows`
 
     @classmethod
     def from_dict(cls, stored: Any, format: int = FORMAT) -> Self:
         """A rule as `_asdict` gave it. Anything less would cut elsewhere without a word."""
         fields = {}
-        for name in cls._fields[: 4 if format == 1 else None]:
+        for name in cls._fields[: _FIELDS.get(format)]:
             value = np.array(stored.get(name) if isinstance(stored, dict) else None)
             low, high = (0, 1) if name in ("thresholds", "tolerances") else (-1e9, 1e9)
             fits = value.dtype.kind in "if" and value.shape == np.shape(cls._field_defaults[name])
@@ -64,7 +68,9 @@ class Rule(NamedTuple):
 
 def untuned_rule(edition: int) -> Rule:
     """For fresh weights of a model that reads this edition of units."""
-    return Rule() if edition == 1 else Rule(counts=(0.8, 0.1, -0.6), caution=0.0, shortest=15, long_sections=(40, 15))
+    if edition == 1:
+        return Rule()
+    return Rule(counts=(0.8, 0.1, -0.6), shortest=15, long_sections=(40, 15), ranking=2)
 
 
 def count_evidence(probabilities: NDArray[np.float64], tokens: int) -> NDArray[np.float64]:

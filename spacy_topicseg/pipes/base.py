@@ -161,9 +161,12 @@ class TopicPipe(TrainablePipe):
                 cfg = {**cfg, "format": FORMAT, "rule": Rule.from_dict(cfg["rule"], cfg["format"])._asdict()}
         if "model" in parts:
             with self._naming_damage("model", ", or of another architecture"):
-                self.model.from_bytes(read("model"))
+                self._load_model(read("model"))
             self._has_weights = True
         self.cfg = cfg
+
+    def _load_model(self, data: bytes) -> None:
+        self.model.from_bytes(data)
 
     @contextmanager
     def _naming_damage(self, part: str, other_cause: str = "") -> Iterator[None]:

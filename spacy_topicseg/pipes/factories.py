@@ -32,7 +32,7 @@ _SCORE_WEIGHTS: dict[str, float | None] = {
     "topic_segmenter",
     assigns=["doc.spans"],
     retokenizes=True,
-    default_config={**_SETTINGS, "model": {"@architectures": "spacy_topicseg.CnnBlstm.v1"}},
+    default_config={**_SETTINGS, "model": {"@architectures": "spacy_topicseg.CnnBlstm.v2"}},
     default_score_weights=_SCORE_WEIGHTS,
 )
 def make_topic_segmenter(

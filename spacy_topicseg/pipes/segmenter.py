@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import srsly
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.training import Example
 
 from ..models.base import Resources, TopicModel
+from ..models.bilingual.model import build_cnn_blstm
 from ..models.coherence.model import CoherenceModel
+from ..models.multilingual.model import MultilingualModel
 from ..text.units import Units
 from ..training.lessons import Lesson, boundary_loss
 from .base import TopicPipe
@@ -60,6 +63,14 @@ class TopicSegmenter(TopicPipe):
 
     def _takes(self, model: TopicModel) -> bool:
         return not isinstance(model, CoherenceModel)
+
+    def _load_model(self, data: bytes) -> None:
+        """A program that adds the default component, and loads into it what an earlier release saved, gets that."""
+        model = self.model
+        if isinstance(model, MultilingualModel) and "without" in (saved := srsly.msgpack_loads(data))["attrs"][0]:
+            model = build_cnn_blstm(coherence=len(saved["nodes"]) > 1)
+        model.from_bytes(data)
+        self.model = model
 
     def _learn(self, examples: Sequence[Example]) -> float | None:
         lessons = [

@@ -23,18 +23,22 @@ def page_data(analysis: Analysis, granularity: float, gold: Sequence[int] | None
     """The text comes once, in pieces between every place where something starts.
 
     The page counts in pieces because JavaScript's offsets are not Python's. A topic that is the same at several
-    steps also comes once.
+    steps also comes once, and so does each title or keyword.
     """
     document = analysis.document
     granularities = sorted({step / _STEPS for step in range(_STEPS + 1)} | {granularity})
     rows: dict[tuple[Any, ...], int] = {}
+    phrases: dict[str, int] = {}
+
+    def phrase(text: str) -> int:
+        return phrases.setdefault(text, len(phrases))
 
     def number(topic: Topic, *details: Any) -> int:
-        return rows.setdefault((topic.start, topic.title, place(topic), *details), len(rows))
+        return rows.setdefault((topic.start, phrase(topic.title), place(topic), *details), len(rows))
 
     def describe(topic: Topic) -> int:
         subtopics = tuple(map(number, topic.subtopics)) if len(topic.subtopics) > 1 else ()
-        return number(topic, round(topic.score, 2), tuple(topic.keywords), subtopics)
+        return number(topic, round(topic.score, 2), tuple(map(phrase, topic.keywords)), subtopics)
 
     steps, ranker = [], PhraseRanker(document)
     for topics, alike in groupby(replace(analysis.outline(each), ranker=ranker).to_topics() for each in granularities):
@@ -48,6 +52,7 @@ def page_data(analysis: Analysis, granularity: float, gold: Sequence[int] | None
         "offsets": offsets,
         "styles": [(piece_at[block.start], piece_at[block.end], block.kind) for block in styled],
         "topics": [(piece_at[start], *rest) for start, *rest in rows],
+        "phrases": list(phrases),
         "granularities": granularities,
         "steps": steps,
         "step": granularities.index(granularity),

@@ -52,7 +52,8 @@ for (const [first, stop, kind] of data.styles) pieces.slice(first, stop).forEach
 
 function unpack(numbers, stop) {
   return numbers.map((number, index) => {
-    const [first, title, place, score, keywords, subtopics] = data.topics[number];
+    const [first, phrase, place, score, phrases, subtopics] = data.topics[number];
+    const [title, ...keywords] = [phrase, ...(phrases ?? [])].map((each) => data.phrases[each]);
     const next = index + 1 < numbers.length ? data.topics[numbers[index + 1]][0] : stop;
     const [start, end] = [data.offsets[first], data.offsets[next]];
     return { first, next, start, end, title, place, score, keywords, subtopics: unpack(subtopics ?? [], next) };

@@ -1,1 +1,1 @@
-"""The default model, for English and Chinese."""
+"""The first model, for English and Chinese."""

@@ -1,4 +1,4 @@
-"""Everything that the default network reads of one window of units."""
+"""Everything that a CnnBlstm network reads of one window of units."""
 
 from typing import Any, NamedTuple
 
@@ -27,6 +27,7 @@ class Inputs(NamedTuple):
     lengths: NDArray[np.intp]  # (units,) in tokens
     meanings: NDArray[np.float32]  # (units, table width)
     facts: NDArray[np.float32]  # (units, FACTS)
+    repeats: NDArray[np.intp]  # (tokens,) the distance back, times DISTANCES, plus the distance ahead
 
 
 def unit_inputs(units: Units, table: WordTable) -> Inputs:
@@ -68,4 +69,5 @@ def unit_inputs(units: Units, table: WordTable) -> Inputs:
         2 * (meanings * mean).sum(axis=1) / np.sqrt((mean * mean).sum() + 1e-6),
     )
     roles = (repeats.back * FREQUENCIES + repeats.frequency) * count_kinds(table.edition) + units.tokens.kinds
-    return Inputs(rows, roles, lengths, meanings * table.width**0.5 / 2, facts)
+    distances = repeats.back * DISTANCES + repeats.ahead
+    return Inputs(rows, roles, lengths, meanings * table.width**0.5 / 2, facts, distances)

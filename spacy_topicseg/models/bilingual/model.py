@@ -16,11 +16,12 @@ from ..wrapping import NetworkModel
 from .inputs import CONTRASTS, FACTS, REPEATS, count_roles, unit_inputs
 from .network import CnnBlstm
 
+CUE_WORDS = 16000
 _PARTS = ("cues", "meanings", "contrasts", "repeats")
 
 
 def build_cnn_blstm(
-    cue_words: int = 16000,
+    cue_words: int = CUE_WORDS,
     cue_width: int = 64,
     filters: int = 128,
     unit_width: int = 192,
@@ -77,7 +78,7 @@ class BilingualModel(NetworkModel):
 
     def encode(self, batch: list[Units]) -> tuple[Any, ...]:
         inputs = (unit_inputs(units, self.table) for units in batch)
-        rows, roles, lengths, meanings, facts = map(np.concatenate, zip(*inputs, strict=True))
+        rows, roles, lengths, meanings, facts, _ = map(np.concatenate, zip(*inputs, strict=True))
         blanks = [rows], [meanings], [facts[:, CONTRASTS]], [facts[:, REPEATS], roles]
         for part in self.without:
             for array in blanks[_PARTS.index(part)]:

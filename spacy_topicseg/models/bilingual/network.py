@@ -71,4 +71,8 @@ class CnnBlstm(Network):
         units = self.mix(self.dropout(torch.cat([wording(lengths), dense], dim=1)))[:count]
         units = self.norm(functional.gelu(units if added is None else units + added))
         states = functional.pad(torch.cat([self.lstm(units, windows), units], dim=1), (0, 0, 0, extra))
-        return self.output(functional.relu(self.hidden(self.dropout(states))))[:count]
+        return self.output(functional.relu(self.read_states(states, windows)))[:count]
+
+    def read_states(self, states: Tensor, windows: Sequence[int]) -> Tensor:
+        """A row holds a unit's forward state, its backward state, and its vector."""
+        return self.hidden(self.dropout(states))

@@ -1,1 +1,1 @@
-"""Ten languages in one network."""
+"""The default model: ten languages in one network."""

@@ -7,16 +7,19 @@ from ...languages import LANGUAGES
 from ...text.tokens import LATEST
 from ...text.units import Units
 from ..base import Prediction, Resources
-from ..bilingual.inputs import FACTS, count_roles
+from ..bilingual.inputs import count_roles
+from ..bilingual.model import CUE_WORDS, build_cnn_blstm
 from ..table import BUNDLED_WIDTH, bundled_table, placeholder_table
 from ..windows import predict_units
 from ..wrapping import NetworkModel
-from .inputs import batch_inputs
+from .inputs import FACTS, batch_inputs
 from .network import SharedCnnBlstm
+
+_CUE_WORDS = 24000
 
 
 def build_multilingual(
-    cue_words: int = 24000,
+    cue_words: int = _CUE_WORDS,
     cue_width: int = 64,
     filters: int = 128,
     unit_width: int = 192,
@@ -25,8 +28,17 @@ def build_multilingual(
     heading_width: int = 48,
     dropout: float = 0.1,
     bfloat16: bool = False,
-) -> "MultilingualModel":
-    """From a list of `Units` to a list of logits. `bfloat16` speeds up training on processors that have it."""
+    coherence: bool = False,
+    without: Sequence[str] = (),
+) -> NetworkModel:
+    """From a list of `Units` to a list of logits. `bfloat16` speeds up training on processors that have it.
+
+    `coherence` and `without` give `CnnBlstm.v1`: a config that sets them and names no architecture was written for it.
+    """
+    if coherence or without:
+        sizes = cue_width, filters, unit_width, lstm_width, depth, heading_width
+        words = CUE_WORDS if cue_words == _CUE_WORDS else cue_words
+        return build_cnn_blstm(words, *sizes, dropout, coherence, without, bfloat16)
     network = SharedCnnBlstm(
         width=BUNDLED_WIDTH,
         facts=FACTS,
@@ -39,6 +51,7 @@ def build_multilingual(
         depth=depth,
         outputs=2 + heading_width,
         rate=dropout,
+        pair_width=lstm_width // 2,
         blank=0.0,
     )
     model = MultilingualModel(network)
