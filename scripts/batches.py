@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from torch.utils.data import IterableDataset, get_worker_info
 
-from spacy_topicseg.models.multilingual.inputs import batch_inputs
-from spacy_topicseg.models.table import WordTable
+from spacy_topicseg.features.table import WordTable
+from spacy_topicseg.models.multilingual.model import batch_inputs
+from spacy_topicseg.runtime.windows import WINDOW
 from spacy_topicseg.text.units import split_units
 from spacy_topicseg.training.augment.mixing import Mixture
 from spacy_topicseg.training.corpora.record import Record
 from spacy_topicseg.training.lessons import Lesson, group_by_length
 
 NEAR = (1, 3, 8)  # further outputs learn whether a boundary lies within so many units
-_WINDOW = 768
 _BUFFER = 1000  # documents
 
 
@@ -47,17 +47,17 @@ class Batches(IterableDataset):
 
     def _lesson(self, record: Record) -> Lesson:
         units = split_units(record.document, self.table.edition)
-        if len(units) <= _WINDOW:
+        if len(units) <= WINDOW:
             return Lesson(units, record.boundaries)
         return Lesson(
-            units.window(0, _WINDOW), [each for each in record.boundaries if each.start < units.starts[_WINDOW - 1]]
+            units.window(0, WINDOW), [each for each in record.boundaries if each.start < units.starts[WINDOW - 1]]
         )
 
     def _batch(self, lessons: Sequence[Lesson]) -> Batch:
         targets, counted = np.concatenate([lesson.targets() for lesson in lessons], axis=1)
         headings = np.concatenate([each.headings(self.table.line_vectors, self.heading_width) for each in lessons])
         distances = [
-            np.abs(np.arange(len(each.units))[:, None] - np.append(each.cuts, -_WINDOW)).min(axis=1) for each in lessons
+            np.abs(np.arange(len(each.units))[:, None] - np.append(each.cuts, -WINDOW)).min(axis=1) for each in lessons
         ]
         near = (np.concatenate(distances)[:, None] <= NEAR).astype(np.float32)
         return Batch(batch_inputs([lesson.units for lesson in lessons], self.table), targets, counted, headings, near)

@@ -7,11 +7,11 @@ import typer
 
 from spacy_topicseg.decoding.rule import Rule
 from spacy_topicseg.errors import TopicsegError
+from spacy_topicseg.features.table import bundled_table
 from spacy_topicseg.files import write_whole
-from spacy_topicseg.models.table import bundled_table
-from spacy_topicseg.models.weights import BUNDLED, pack
 from spacy_topicseg.models.wrapping import NetworkModel, network_arrays
 from spacy_topicseg.pipes.loading import load_pipeline
+from spacy_topicseg.weights import BUNDLED, pack
 
 
 def bundle(pipeline: Path, folder: Path = BUNDLED) -> None:

@@ -10,12 +10,12 @@ import typer
 
 from spacy_topicseg.analysis import Segmenter
 from spacy_topicseg.decoding.rule import untuned_rule
+from spacy_topicseg.features.table import bundled_table
 from spacy_topicseg.models.multilingual.model import MultilingualModel, build_multilingual
-from spacy_topicseg.models.table import bundled_table
-from spacy_topicseg.models.weights import BUNDLED, unpack
 from spacy_topicseg.models.wrapping import NetworkModel, load_arrays
 from spacy_topicseg.training.corpora.record import read_records
 from spacy_topicseg.training.tuning import tune_rule
+from spacy_topicseg.weights import BUNDLED, unpack
 
 from .bundle import write_bundled
 from .dev_sets import group_of

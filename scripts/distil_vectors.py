@@ -14,9 +14,9 @@ from tqdm import tqdm
 
 from spacy_topicseg.characters import HAN
 from spacy_topicseg.errors import import_extra
+from spacy_topicseg.features.table import WordTable
 from spacy_topicseg.files import write_whole
 from spacy_topicseg.languages import is_mostly_han
-from spacy_topicseg.models.table import WordTable
 from spacy_topicseg.text.chinese import jieba_tokenizer
 from spacy_topicseg.text.tokens import fold, tokenize
 from spacy_topicseg.training.corpora.record import read_records

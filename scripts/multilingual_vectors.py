@@ -11,9 +11,9 @@ import typer
 from tqdm import tqdm
 
 from spacy_topicseg.errors import import_extra
+from spacy_topicseg.features.table import WordTable
 from spacy_topicseg.files import write_whole
 from spacy_topicseg.languages import identify
-from spacy_topicseg.models.table import WordTable
 from spacy_topicseg.text.chinese import jieba_tokenizer
 from spacy_topicseg.text.tokens import LATEST, fold, stem, tokenize
 from spacy_topicseg.training.corpora.record import read_records

@@ -17,16 +17,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from torch.optim import AdamW, Muon, Optimizer
 from torch.utils.data import DataLoader
 
+from spacy_topicseg.features.inputs import count_facts, count_roles
+from spacy_topicseg.features.table import WordTable, bundled_table
 from spacy_topicseg.files import write_whole
-from spacy_topicseg.models.bilingual.inputs import count_roles
-from spacy_topicseg.models.multilingual.inputs import FACTS
 from spacy_topicseg.models.multilingual.network import SharedCnnBlstm
-from spacy_topicseg.models.table import WordTable, bundled_table
-from spacy_topicseg.models.weights import pack, unpack
 from spacy_topicseg.text.tokens import LATEST
 from spacy_topicseg.training.augment.mixing import Mixture
 from spacy_topicseg.training.corpora.record import Record, read_records
 from spacy_topicseg.training.lessons import HEADING_WEIGHT
+from spacy_topicseg.weights import pack, unpack
 
 from .batches import NEAR, Batch, Batches
 from .dev_sets import LEFT_OUT
@@ -63,7 +62,11 @@ def train(
     torch.manual_seed(run["seed"])
     outputs = 2 + (heading_width := sizes.pop("heading_width"))
     network = SharedCnnBlstm(
-        width=table.width, facts=FACTS, roles=count_roles(table.edition), outputs=outputs + len(NEAR), **sizes
+        width=table.width,
+        facts=count_facts(table.edition),
+        roles=count_roles(table.edition),
+        outputs=outputs + len(NEAR),
+        **sizes,
     )
     for name, array in unpack(start.read_bytes())[0].items() if start else ():
         network.state_dict()[name][: len(array)] = torch.tensor(array)  # the outputs for nearness start afresh

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import chunk, segment, view
+    from .api import chunk, segment, segment_all, view
     from .chunks import Chunk
     from .document import Document
     from .errors import TopicsegError
@@ -12,7 +12,19 @@ if TYPE_CHECKING:
     from .readers.files import read, read_all
     from .topics import Topic
 
-__all__ = ["Chunk", "Document", "Topic", "TopicsegError", "chunk", "make_doc", "read", "read_all", "segment", "view"]
+__all__ = [
+    "Chunk",
+    "Document",
+    "Topic",
+    "TopicsegError",
+    "chunk",
+    "make_doc",
+    "read",
+    "read_all",
+    "segment",
+    "segment_all",
+    "view",
+]
 
 _HOMES = {"Chunk": "chunks", "Document": "document", "Topic": "topics", "TopicsegError": "errors"}
 _HOMES |= {"make_doc": "pipes.layout", "read": "readers.files", "read_all": "readers.files"}

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 from typing import Any, Self
 
@@ -13,10 +13,13 @@ from numpy.typing import NDArray
 from .decoding.cuts import subtopic_cuts, topic_cuts, with_headings
 from .decoding.rule import FORMAT, SUBTOPIC, TOPIC, Rule, check_settings
 from .document import Document
-from .models.base import Prediction, TopicModel
-from .models.multilingual.model import build_multilingual
-from .text.units import Units, split_units
+from .features.table import bundled_table
+from .runtime.model import FastModel
+from .runtime.prediction import Prediction, Predictor
+from .text.tokens import LATEST
+from .text.units import Units, split_all
 from .topics import Extent, Outline, Topic
+from .weights import read_bundled, unpack
 
 _FEWEST_TOKENS = 40  # in a shorter text the language is a guess
 
@@ -25,13 +28,14 @@ _FEWEST_TOKENS = 40  # in a shorter text the language is a guess
 class Segmenter:
     """A trained model with its decision rule."""
 
-    model: TopicModel
+    model: Predictor
     rule: Rule
     tagged_units: Callable[[Document], Units] | None = None  # for a model that reads tags
 
     def analyze(self, documents: Sequence[Document]) -> list["Analysis"]:
-        units_of = self.tagged_units or partial(split_units, edition=self.model.edition)
-        return self.analyze_units(list(map(units_of, documents)))
+        if self.tagged_units:
+            return self.analyze_units(list(map(self.tagged_units, documents)))
+        return self.analyze_units(split_all(documents, self.model.edition))
 
     def analyze_units(self, documents: Sequence[Units]) -> list["Analysis"]:
         for units in documents if self.model.languages else ():
@@ -43,8 +47,8 @@ class Segmenter:
 
 @cache
 def bundled_segmenter() -> Segmenter:
-    model = build_multilingual()
-    return Segmenter(model, bundled_rule(model.load_bundled()))
+    weights, settings = unpack(read_bundled("multilingual_segmenter"))
+    return Segmenter(FastModel(weights, bundled_table(LATEST)), bundled_rule(settings["rule"]))
 
 
 def bundled_rule(stored: Any) -> Rule:
@@ -61,7 +65,9 @@ class Analysis:
 
     @classmethod
     def of(cls, prediction: Prediction, rule: Rule) -> Self:
-        probabilities = rule.probabilities(prediction.logits) * prediction.possible()
+        probabilities = rule.probabilities(prediction.logits)
+        if (possible := prediction.possible()) is not None:
+            probabilities *= possible
         return cls(prediction, with_headings(prediction.units, probabilities), rule)
 
     @property

@@ -1,17 +1,23 @@
 """Topics, chunks and the viewer's page, without a pipeline."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .analysis import Analysis, Segmenter, bundled_segmenter
-from .chunks import Chunk, check_limits, cut_chunks, make_measure
 from .decoding.rule import check_settings
 from .document import Document
+from .errors import TopicsegError
 from .readers.strings import as_document
 from .topics import Topic
-from .viewer.page import Page, make_page
+
+if TYPE_CHECKING:
+    from .chunks import Chunk
+    from .viewer.page import Page
+
+_BATCH_CHARACTERS, _BATCH_DOCUMENTS = 100_000, 128
 
 
 def segment(
@@ -26,6 +32,18 @@ def segment(
     return analyze(source, model).topics(granularity, n_topics)
 
 
+def segment_all(
+    sources: Iterable[str | Document],
+    *,
+    granularity: float = 0.5,
+    n_topics: int | None = None,
+    model: str | Path | None = None,
+) -> Iterator[list[Topic]]:
+    """What `segment` gives for each source, in order. Short ones go through the model together, which is faster."""
+    check_settings(granularity, n_topics)
+    return (analysis.topics(granularity, n_topics) for analysis in analyze_all(sources, model))
+
+
 def chunk(
     source: str | Document,
     max_size: int,
@@ -36,7 +54,7 @@ def chunk(
     prefix_titles: bool = False,
     granularity: float = 0.5,
     model: str | Path | None = None,
-) -> list[Chunk]:
+) -> list["Chunk"]:
     """Cut a text at its topics and subtopics, and at the likeliest further places that the limits need.
 
     Args:
@@ -51,8 +69,30 @@ def chunk(
         granularity: As in `segment`.
         model: As in `segment`.
     """
+    sizes: dict[str, Any] = {
+        "min_size": min_size,
+        "overlap": overlap,
+        "tokenizer": tokenizer,
+        "prefix_titles": prefix_titles,
+    }
+    return next(chunk_all([source], max_size, **sizes, granularity=granularity, model=model))
+
+
+def chunk_all(
+    sources: Iterable[str | Document],
+    max_size: int,
+    *,
+    min_size: int = 0,
+    overlap: float = 0,
+    tokenizer: Any = None,
+    model: str | Path | None = None,
+    **settings: Any,
+) -> Iterator[list["Chunk"]]:
+    """To `chunk` as `segment_all` is to `segment`."""
+    from .chunks import check_limits, cut_chunks, make_measure
+
     limits, measure = check_limits(max_size, min_size, overlap), make_measure(tokenizer)
-    return cut_chunks(analyze(source, model), limits, measure, granularity=granularity, prefix_titles=prefix_titles)
+    return (cut_chunks(analysis, limits, measure, **settings) for analysis in analyze_all(sources, model))
 
 
 def view(
@@ -61,11 +101,13 @@ def view(
     granularity: float = 0.5,
     gold: Iterable[int] | None = None,
     model: str | Path | None = None,
-) -> Page:
+) -> "Page":
     """An HTML page of the topics, with a slider that starts at `granularity`.
 
     `gold` holds the character offsets where the true topics start. The page has `.html` and `.save(path)`.
     """
+    from .viewer.page import make_page
+
     return make_page(analyze(source, model), granularity, gold)
 
 
@@ -73,10 +115,42 @@ def analyze(source: str | Document, model: str | Path | None = None) -> Analysis
     return load_segmenter(model).analyze([as_document(source)])[0]
 
 
-@lru_cache(maxsize=4)
-def load_segmenter(model: str | Path | None) -> Segmenter:
-    if model is None:
-        return bundled_segmenter()
-    from .pipes.loading import load_pipeline
+def analyze_all(sources: Iterable[str | Document], model: str | Path | None = None) -> Iterator[Analysis]:
+    if isinstance(sources, str | bytes | Document) or not isinstance(sources, Iterable):
+        raise TopicsegError(f"expected several texts or Documents, such as a list, not one {type(sources).__name__}")
+    analyze_batch = load_segmenter(model).analyze
+    return (analysis for batch in _batches(map(as_document, sources)) for analysis in analyze_batch(batch))
 
-    return load_pipeline(model)[0]
+
+def _batches(documents: Iterator[Document]) -> Iterator[list[Document]]:
+    batch, size = [], 0
+    try:
+        for document in documents:
+            batch.append(document)
+            size += len(document.text)
+            if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_DOCUMENTS:
+                yield batch
+                batch, size = [], 0
+    except Exception:
+        yield batch  # those before a bad source still get their results
+        raise
+    yield batch
+
+
+def load_segmenter(model: str | Path | None) -> Segmenter:
+    thinc: Any = sys.modules.get("thinc.api")
+    return _load(model, hasattr(thinc, "get_current_ops") and thinc.get_current_ops().device_type == "gpu")
+
+
+@lru_cache(maxsize=4)
+def _load(model: str | Path | None, on_gpu: bool) -> Segmenter:
+    """spaCy and torch take seconds to import, so they are the last resort."""
+    if model is None and not on_gpu:
+        return bundled_segmenter()
+    from .saved import open_pipeline
+
+    if model is not None and not on_gpu and (segmenter := open_pipeline(model)):
+        return segmenter
+    from .pipes.loading import load_pipeline, torch_segmenter
+
+    return torch_segmenter() if model is None else load_pipeline(model)[0]

@@ -1,7 +1,12 @@
 """The errors that name a user's mistake, as opposed to a fault of the package."""
 
 import importlib
+from collections.abc import Callable, Iterable, Sequence
 from types import ModuleType
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class TopicsegError(ValueError):
@@ -10,6 +15,24 @@ class TopicsegError(ValueError):
 
 class MissingExtraError(TopicsegError, ImportError):
     """An optional library is not installed."""
+
+
+def each_or_error(
+    work: Callable[[Sequence[Item]], Iterable[Result]], items: Sequence[Item], kinds: tuple[type[Exception], ...]
+) -> list[Result | Exception]:
+    """Work on all items together. If that fails, work on each alone, and put its error in place of a result."""
+    try:
+        return list(work(items))
+    except kinds as error:
+        if len(items) == 1:
+            return [error.with_traceback(None)]  # its frames may hold the memory that ran out
+    return [result for item in items for result in each_or_error(work, [item], kinds)]
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return str(error) if isinstance(error, TopicsegError) else f"{type(error).__name__}: {error}"
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

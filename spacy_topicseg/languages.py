@@ -8,22 +8,61 @@ LANGUAGES = ("en", "zh", "de", "es", "fr", "it", "pt", "ru", "ja", "ko")  # thos
 
 _HAN, _KANA, _HANGUL = (re.compile(f"[{each}]+") for each in (HAN, "\u3041-\u30ff", "\uac00-\ud7a3"))
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
-_ENGLISH = frozenset("the and that with this you it are be have from which not they to of".split())  # noqa: SIM905
-_SAMPLE = 2000
+# Common in one language, and in none of its neighbours.
+_TELLING = {
+    "en": "the and that with this you it are be have from which not they to of",
+    "de": "und nicht ist ein eine einer mit auf für sich von zu das dem auch wird sie oder werden",
+    "es": "y los las muy su sus más lo puede hay cuando también",
+    "fr": "est une dans pour sur du au aux avec sont vous nous cette être",
+    "it": "di è della delle che gli il sono anche nel più questo dei",
+    "pt": "não uma com em são mais ao também você pelo pela é",
+    "ru": "что это как был была были его также который которые если чтобы только или из к",
+}
+_LANGUAGE_OF = {word: language for language, words in _TELLING.items() for word in words.split()}
+_ENGLISH = frozenset(_TELLING["en"].split())
+_SAMPLE, _GLANCE = 2000, 200  # characters at each of up to nine places
 _FEWEST_WORDS = 12
+_FEWEST_TELLING = 4  # different ones
 _NARROWLY = 1.15  # a ratio of log probabilities
 
 
 def identify(text: str) -> str:
-    """The ISO 639 code. English and the scripts of East Asia are known without the second that the identifier takes."""
-    sample = _sample(text)
-    words = _LATIN_WORD.findall(sample.lower())
-    han, kana, hangul = (0 if sample.isascii() else _count(each, sample) for each in (_HAN, _KANA, _HANGUL))
-    if 3 * (han + kana + hangul) > len(words):
-        return "ko" if hangul > han + kana else "ja" if 5 * kana > han else "zh"
+    """The ISO 639 code. The ten languages are mostly known without the second that the identifier takes to load."""
+    glance = _sample(text, _GLANCE, min(len(text) // _SAMPLE + 2, 8))
+    han, kana, hangul = _scripts(glance)
+    if 3 * (han + kana + hangul) > len(glance):
+        return _by_script(han, kana, hangul)
+    if not han + kana + hangul and (plain := _by_words(glance)):
+        return plain
+    sample = _sample(text, _SAMPLE)
+    words, scripts = _LATIN_WORD.findall(sample.lower()), _scripts(sample)
+    if 3 * sum(scripts) > len(words):
+        return _by_script(*scripts)
     is_ascii = len(words) < _FEWEST_WORDS and not any(each.isalpha() and not each.isascii() for each in sample)
-    if is_ascii or 10 * sum(word in _ENGLISH for word in words) > len(sample.split()):
+    if is_ascii or 10 * sum(map(_ENGLISH.__contains__, words)) > len(sample.split()):
         return "en"
+    return _by_words(sample) or _by_identifier(sample)
+
+
+def _scripts(text: str) -> tuple[int, int, int]:
+    return (0, 0, 0) if text.isascii() else (_count(_HAN, text), _count(_KANA, text), _count(_HANGUL, text))
+
+
+def _by_script(han: int, kana: int, hangul: int) -> str:
+    return "ko" if hangul > han + kana else "ja" if 5 * kana > han else "zh"
+
+
+def _by_words(text: str) -> str | None:
+    """The language that has plenty of its telling words here, and nearly all that there are."""
+    words = text.lower().split()
+    telling = list(filter(_LANGUAGE_OF.__contains__, words))
+    votes = list(map(_LANGUAGE_OF.__getitem__, telling))
+    best = max(sorted(set(votes)), key=votes.count, default="")
+    is_clear = votes.count(best) > max(len(words) / (10 if best == "en" else 20), 0.8 * len(votes))
+    return best if is_clear and sum(_LANGUAGE_OF[word] == best for word in set(telling)) >= _FEWEST_TELLING else None
+
+
+def _by_identifier(sample: str) -> str:
     import py3langid
 
     scores = py3langid.rank(sample.encode("utf-8", "replace").decode())
@@ -35,12 +74,12 @@ def identify(text: str) -> str:
 
 def is_mostly_han(text: str) -> bool:
     """Chinese technical writing is full of English words, but not the other way round."""
-    sample = _sample(text)
+    sample = _sample(text, _SAMPLE)
     return 3 * _count(_HAN, sample) > len(_LATIN_WORD.findall(sample))
 
 
-def _sample(text: str) -> str:
-    return "".join(text[at : at + _SAMPLE] for at in range(0, len(text), max(len(text) // 8, _SAMPLE)))
+def _sample(text: str, size: int, places: int = 8) -> str:
+    return "".join([text[at : at + size] for at in range(0, len(text), max(len(text) // places, size))])
 
 
 def _count(runs: re.Pattern[str], text: str) -> int:

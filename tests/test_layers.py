@@ -9,10 +9,10 @@ from .conftest import ROOT
 
 # A module may import only from what stands before it here.
 LAYERS = """
-errors files characters languages document
-readers text models decoding
-titles topics analysis chunks chapters viewer
-training pipes api __init__
+errors files weights characters languages document
+readers text features runtime decoding
+titles topics analysis saved chunks chapters viewer
+models training pipes api __init__
 integrations commands __main__
 """.split()  # noqa: SIM905
 SOURCES = {
@@ -51,11 +51,18 @@ def test_no_module_imports_from_a_later_layer():
         "import os, spacy_topicseg.pipes.base as base",
         "from spacy_topicseg import segment",
         "from .. import errors, api",
-        "def later():\n    from ..models.table import WordTable",
+        "def later():\n    from ..features.table import WordTable",
     ],
 )
 def test_each_form_of_import_is_seen(line):
     assert len(upward("spacy_topicseg.text.units", line)) == 1
+
+
+def test_no_layer_before_the_models_imports_spacy_or_torch():
+    light = LAYERS[: LAYERS.index("models")]
+    sources = ((module, source) for module, source in SOURCES.items() if module.split(".")[1] in light)
+    libraries = {name.split(".")[0] for module, source in sources for name in imports(module, source)}
+    assert libraries & {"numpy", "spacy", "thinc", "torch"} == {"numpy"}
 
 
 def test_only_the_pipes_know_a_doc():

@@ -9,8 +9,8 @@ import pytest
 from scripts import choose_rule, pretrain
 from scripts.corpora.build import build_corpora
 from spacy_topicseg.decoding.rule import Rule, untuned_rule
-from spacy_topicseg.models.weights import unpack
 from spacy_topicseg.training.corpora.record import read_records
+from spacy_topicseg.weights import unpack
 
 from .conftest import ROOT
 

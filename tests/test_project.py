@@ -16,7 +16,7 @@ import srsly
 from scripts.bundle import bundle
 from spacy_topicseg.commands import project as runner
 from spacy_topicseg.decoding.rule import Rule
-from spacy_topicseg.models.weights import read_bundled
+from spacy_topicseg.weights import read_bundled
 
 from .conftest import ROOT
 

@@ -15,7 +15,7 @@ from spacy_topicseg.models.coherence.inputs import content_words
 from spacy_topicseg.models.coherence.losses import ranking_accuracy
 from spacy_topicseg.models.coherence.model import CoherenceModel
 from spacy_topicseg.models.coherence.pairs import sample_pairs
-from spacy_topicseg.models.logits import sigmoid
+from spacy_topicseg.runtime.logits import sigmoid
 from spacy_topicseg.training.corpora.record import write_records
 
 from .pages import Page

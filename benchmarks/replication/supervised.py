@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from spacy.util import load_config, minibatch
 from thinc.api import fix_random_seed
 
+from spacy_topicseg.features.table import bundled_table
 from spacy_topicseg.models.base import Resources
-from spacy_topicseg.models.logits import sigmoid
 from spacy_topicseg.models.published.cues.file import format_cues
 from spacy_topicseg.models.published.cues.matching import CueMatcher
 from spacy_topicseg.models.published.model import build_published
-from spacy_topicseg.models.table import bundled_table
+from spacy_topicseg.runtime.logits import sigmoid
 from spacy_topicseg.training.optimizers import adadelta
 
 from .pages import Page, mine_records

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
+from itertools import chain
 
 import regex
 
 from ..characters import HAN
-from ..text.chinese import jieba_tokenizer, simplified
+from ..text.lexicon import word_starts
 
 _GAP = re.compile(r"\s+")
-_URL_OR_CHINESE = re.compile(rf"://[^\s，。；、！？）]+|([{HAN}]{{1,200}})")  # jieba is slow on longer runs
+_URL_OR_CHINESE = re.compile(rf"://[^\s，。；、！？）]+|([{HAN}]+)")
 _AFTER_WIDE_PUNCTUATION = re.compile(r"(?<=[，。；、！？：])(?=[\w“‘（《「])")
 _AFTER_PUNCTUATION = re.compile(r"(?<=[,;:/|&=>)\]}—…])(?<!\d[,:])(?=[\w\"<{\[(])")
 _GRAPHEME = regex.compile(r"\X")
@@ -25,10 +26,9 @@ def words(text: str) -> list[int]:
             found.add(gap.start() + line_end + 1 if line_end >= 0 else gap.end())
     if not text.isascii():
         found.update(match.start() for match in _AFTER_WIDE_PUNCTUATION.finditer(text))
-        for run in _URL_OR_CHINESE.finditer(text):
-            if run[1]:
-                chinese = jieba_tokenizer().tokenize(simplified(run[1]))
-                found.update(run.start() + start for _, start, _ in chinese if start)
+        runs = [range(run.start() + 1, run.end()) for run in _URL_OR_CHINESE.finditer(text) if run[1]]
+        if runs:
+            found.update(set(word_starts(text).tolist()).intersection(chain.from_iterable(runs)))
     return sorted(at for at in found if not _joins_what_precedes(text[at]))
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import typer
 
 from ..document import Document
-from ..errors import TopicsegError
+from ..errors import TopicsegError, cause_of, each_or_error
 from ..readers.encoding import codec_name
 from ..readers.files import list_files, read_documents
 from ..readers.formats import JSON_LINES_SUFFIXES, suffix_of
@@ -21,34 +21,42 @@ from .console import open_output, progress_bar, warn
 from .pool import count_cores, map_in_order
 
 Row = Document | TopicsegError
-Task = Path | list[Row]  # a file for a worker to read, or some rows of one that is too long for that
+Task = list[Path | Row]  # files for a worker to read, and rows of those that are too long for that
 Result = str | TopicsegError | Warning  # what to print for a document
 
 _TASK_SIZE = 50_000  # characters: enough to outweigh sending them
-_TASK_ROWS = 64
+_TASK_PARTS = 64
 _TRIAL = Document("a")
 
 
 @dataclass(frozen=True)
 class Job:
-    render: Callable[[Document], str]
+    render: Callable[[Sequence[Document]], Iterable[str]]
     encoding: str | None
     whole_page: bool
     gpu: bool
 
     def __call__(self, task: Task) -> list[Result]:
-        rows = read_documents(task, self.encoding, self.whole_page) if isinstance(task, Path) else task
+        rows = [row for part in task for row in (self.read(part) if isinstance(part, Path) else [part])]
         with warnings.catch_warnings(record=True) as caught:  # for the parent, which shows each once
-            results = [self._result(row) if isinstance(row, Document) else row for row in rows]
+            texts = iter(self._texts([row for row in rows if isinstance(row, Document)]))
+        results = [next(texts) if isinstance(row, Document) else row for row in rows]
         return [*(Warning(str(each.message)) for each in caught), *results]
 
-    def _result(self, document: Document) -> Result:
+    def read(self, file: Path) -> Iterator[Row]:
+        return read_documents(file, self.encoding, self.whole_page)
+
+    def _texts(self, documents: list[Document]) -> list[Result]:
+        if not documents:
+            return []
         _set_up_process(self.gpu)
-        try:
-            return self.render(document)
-        except TopicsegError as error:
-            self.render(_TRIAL)  # if the model or a setting is at fault, this ends the run, with one message
-            return TopicsegError(f"{document.id}: {error}")
+        results = each_or_error(self.render, documents, (TopicsegError, MemoryError))
+        if not all(isinstance(each, str) for each in results):
+            list(self.render([_TRIAL]))  # if the model or a setting is at fault, this ends the run, with one message
+        return [
+            each if isinstance(each, str) else TopicsegError(f"{document.id}: {cause_of(each)}")
+            for document, each in zip(documents, results, strict=True)
+        ]
 
 
 def run_batch(job: Job, names: Sequence[str], output: Path | None, jobs: int) -> None:
@@ -60,8 +68,8 @@ def run_batch(job: Job, names: Sequence[str], output: Path | None, jobs: int) ->
     files = [file for name in names for file in listed[name]]
     with_rows = {file for file in files if _may_hold_rows(file)}
     jobs = min(jobs or count_cores(), sys.maxsize if with_rows else len(files))
-    tasks = _tasks(job, files, with_rows, _TASK_ROWS if jobs > 1 else 1)
-    batches = map_in_order(job, tasks, jobs) if jobs > 1 else (job(task) for task in tasks)
+    tasks = _tasks(job, files, with_rows, jobs)
+    batches = map_in_order(job, tasks, jobs, _lost) if jobs > 1 else (job(task) for task in tasks)
 
     done = failed = 0
     warned = set[str]()
@@ -108,30 +116,49 @@ def _may_hold_rows(path: Path) -> bool:
         return False  # reading it will name the cause
 
 
-def _tasks(job: Job, files: Iterable[Path], with_rows: set[Path], most_rows: int) -> Iterator[Task]:
+def _tasks(job: Job, files: Iterable[Path], with_rows: set[Path], jobs: int) -> Iterator[Task]:
+    """Short documents go together and a long one alone. One process answers each row of a pipe as it comes."""
+    task: Task = []
+    total = 0
     for file in files:
-        if file not in with_rows:
-            yield file
-            continue
-        rows: list[Row] = []
-        size = 0
-        for row in read_documents(file, job.encoding, job.whole_page):
-            rows.append(row)
-            size += len(row.text) if isinstance(row, Document) else 0
-            if size >= _TASK_SIZE or len(rows) >= most_rows:
-                yield rows
-                rows, size = [], 0
-        if rows:
-            yield rows
+        is_live = jobs == 1 and not os.path.isfile(file)  # noqa: PTH113 (Path.is_file raises on a bad name)
+        for part in job.read(file) if file in with_rows else [file]:
+            size = _TASK_SIZE if is_live else _size(part)
+            if task and size >= _TASK_SIZE:
+                yield task
+                task, total = [], 0
+            task.append(part)
+            total += size
+            if total >= _TASK_SIZE or len(task) >= _TASK_PARTS:
+                yield task
+                task, total = [], 0
+    if task:
+        yield task
+
+
+def _size(part: Path | Row) -> int:
+    try:
+        return part.stat().st_size if isinstance(part, Path) else len(part.text) if isinstance(part, Document) else 0
+    except (OSError, ValueError):
+        return 0
+
+
+def _lost(task: Task) -> list[Result]:
+    """The results of a task that ends any process that works on it."""
+    return [
+        TopicsegError(f"{getattr(part, 'id', part)}: its worker process died, perhaps for lack of memory")
+        if isinstance(part, Path | Document)
+        else part
+        for part in task
+    ]
 
 
 @cache
 def _set_up_process(gpu: bool) -> None:
-    """One thread, so that N jobs take N cores and give the same numbers as one job."""
-    os.environ["OMP_NUM_THREADS"] = "1"
-    import torch
-
-    torch.set_num_threads(1)
+    """One thread for a model that runs on torch, so that N jobs take N cores and give the same numbers as one job."""
+    os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = "1"
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)
     if gpu:
         import spacy
 

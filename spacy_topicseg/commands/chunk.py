@@ -1,11 +1,10 @@
 """`topicseg chunk`: chunks under a size limit, as JSON Lines."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Annotated, Any
 
 import typer
-
-import spacy_topicseg
 
 from ..document import Document
 from . import options
@@ -43,6 +42,8 @@ def chunk(
     run_batch(Job(render, encoding, whole_page, gpu), files, output, jobs)
 
 
-def _render(document: Document, **settings: Any) -> str:
-    chunks = spacy_topicseg.chunk(document, **settings)
-    return "".join(json_line({"id": document.id, **each.to_dict()}) for each in chunks)
+def _render(documents: Sequence[Document], **settings: Any) -> Iterator[str]:
+    from ..api import chunk_all
+
+    for document, chunks in zip(documents, chunk_all(documents, **settings), strict=True):
+        yield "".join(json_line({"id": document.id, **each.to_dict()}) for each in chunks)

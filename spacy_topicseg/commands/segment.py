@@ -38,8 +38,11 @@ def segment(
     run_batch(Job(render, encoding, whole_page, gpu), files, output, jobs)
 
 
-def _render(document: Document, *, as_json: bool, **settings: Any) -> str:
-    topics = spacy_topicseg.segment(document, **settings)
+def _render(documents: Sequence[Document], *, as_json: bool, **settings: Any) -> Iterator[str]:
+    return map(partial(_text, as_json=as_json), documents, spacy_topicseg.segment_all(documents, **settings))
+
+
+def _text(document: Document, topics: list["Topic"], as_json: bool) -> str:
     if as_json:
         rows = [topic.to_dict() for topic in topics]
         return json_line({"id": document.id, "lang": document.lang, "text": document.text, "topics": rows})

@@ -2,13 +2,13 @@
 
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, compress, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..text.asides import are_credits
-from ..text.units import SENTENCE, Units
+from ..text.units import Units
 from .ranking import Shares, Windows, rank_cuts
 from .rule import SUBTOPIC, TOPIC, Rule, count_evidence, worth_of_cutting
 
@@ -20,7 +20,7 @@ _CLEAR_OF_HEADING = 60  # tokens; nearer than this, what the model sees is likel
 def with_headings(units: Units, probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
     """The probabilities, made certain at the first unit and where a heading stands."""
     certain = probabilities.copy()
-    for level in TOPIC, SUBTOPIC:
+    for level in (TOPIC, SUBTOPIC) if units.headed else ():
         certain[_heading_cuts(units, level), level] = 1
     certain[:1] = 1
     return certain
@@ -58,31 +58,33 @@ def ranked_cuts(
     """Yield units to cut at and their worth, best first. Distances count paragraphs where the text has them."""
     own = probabilities[:, level].copy()
     own[0] = 0
+    if own.sum() < least:  # no cut is worth more than all the probability
+        return
     places = _places(units)
-    ends = np.append(places[1:], len(units))
+    edges = [*places.tolist(), len(units)]
     pooled = np.minimum(np.add.reduceat(own, places), 1)
-    discounts = _discounts(units, rule.long_sections[level])[places]
-    used = (places.searchsorted([unit for unit in taken if unit or ends[0] == 1], "right") - 1).tolist()
+    discounts = _discounts(units, rule.long_sections[level])[places] if units.headed else np.ones(len(places))
+    used = [bisect(edges, unit) - 1 for unit in taken if unit or edges[1] == 1]
     cuts = sorted({*taken, len(units)})
-    tolerance, by_sentence = rule.tolerances[level], not units.opens_paragraph[1:].any()
+    tolerance, by_sentence = rule.tolerances[level], not units.opens[1:].any()
     worths = Windows(pooled, tolerance, by_sentence) if rule.ranking == 2 else Shares(pooled, tolerance, rule.caution)
     for place, worth in rank_cuts(worths, discounts, used, least):
-        first = max(int(places[place]), 1)
-        unit = first + int(own[first : ends[place]].argmax())
+        first = edges[place] or 1
+        unit = first + int(own[first : edges[place + 1]].argmax())
         at = bisect(cuts, unit)
-        if not any(_is_scrap(units, *part, rule.shortest) for part in ((cuts[at - 1], unit), (unit, cuts[at]))):
+        if not (_is_scrap(units, cuts[at - 1], unit, rule.shortest) or _is_scrap(units, unit, cuts[at], rule.shortest)):
             cuts.insert(at, unit)
             yield unit, worth
 
 
 def _is_scrap(units: Units, first: int, stop: int, shortest: int) -> bool:
     """Whether the units are too little for a topic, or only credits."""
-    at, tokens = units.token_starts, units.tokens
     if not shortest or stop - first > _UNITS_OF_CREDITS:
         return False
-    edges = at[[first, *(unit for unit in range(first + 1, stop) if units.opens[unit] != SENTENCE), stop]]
-    paragraphs = (units.document.text[tokens.starts[a] : tokens.ends[b - 1]] for a, b in pairwise(edges))
-    return at[stop] - at[first] < shortest or are_credits(list(paragraphs))
+    at, tokens = units.token_starts[first : stop + 1].tolist(), units.tokens
+    edges = [at[0], *compress(at[1:], units.opens[first + 1 : stop].tolist()), at[-1]]
+    paragraphs = [units.document.text[tokens.starts[a] : tokens.ends[b - 1]] for a, b in pairwise(edges)]
+    return at[-1] - at[0] < shortest or are_credits(paragraphs)
 
 
 def _above_threshold(
@@ -92,11 +94,11 @@ def _above_threshold(
     threshold, made = rule.threshold(level, granularity), len(set(fixed))
     if level == SUBTOPIC:
         return sorted({*fixed, *(unit for unit, _ in ranked_cuts(units, probabilities, rule, level, fixed, threshold))})
-    evidence = count_evidence(probabilities, len(units.tokens))
-    ranked = ranked_cuts(units, probabilities, rule, level, fixed, threshold * rule.threshold_factor(1, evidence))
+    count = rule.expected_count(count_evidence(probabilities, len(units.tokens)))
+    ranked = ranked_cuts(units, probabilities, rule, level, fixed, threshold * rule.threshold_factor(1, count))
     found = []
     for number, (unit, worth) in enumerate(ranked, made + 1):
-        if worth < threshold * rule.threshold_factor(number, evidence):
+        if worth < threshold * rule.threshold_factor(number, count):
             break
         found.append((unit, worth))
     enough = rule.whole * threshold / rule.thresholds[level] if rule.whole else 0
@@ -107,10 +109,10 @@ def _above_threshold(
 
 def _heading_cuts(units: Units, level: int) -> list[int]:
     """Headings of the highest level start topics, and all start subtopics. The title, in the first unit, has no say."""
-    headed = units.heading_levels[1:].nonzero()[0] + 1
-    if level == TOPIC and len(headed):
-        headed = headed[units.heading_levels[headed] == units.heading_levels[headed].min()]
-    return headed.tolist()
+    if level == SUBTOPIC or not units.headed:
+        return list(units.headed)
+    levels = units.heading_levels[units.headed]
+    return list(compress(units.headed, levels == levels.min()))
 
 
 def _places(units: Units) -> NDArray[np.intp]:
@@ -118,14 +120,11 @@ def _places(units: Units) -> NDArray[np.intp]:
     index, opens = np.arange(len(units)), units.opens_paragraph
     if not opens[1:].any():
         return index
-    return np.flatnonzero((index - np.maximum.accumulate(index * opens)) % _UNITS_A_PLACE == 0)
+    return ((index - np.maximum.accumulate(index * opens)) % _UNITS_A_PLACE == 0).nonzero()[0]
 
 
 def _discounts(units: Units, long_section: int) -> NDArray[np.float64]:
-    headed = _heading_cuts(units, SUBTOPIC)
-    if not headed:
-        return np.ones(len(units))
-    edges = np.array([0, *headed, len(units)])
+    edges = np.array([0, *units.headed, len(units)])
     lengths, at = np.diff(edges), units.token_starts
     clearance = np.minimum(at[:-1] - at[edges[:-1]].repeat(lengths), at[edges[1:]].repeat(lengths) - at[:-1])
     return np.minimum(lengths / long_section, 1).repeat(lengths) * np.minimum(clearance / _CLEAR_OF_HEADING, 1)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 _LONGEST_REACH = 64  # bounds the work for each cut
 _USUAL_REACH = 12  # where topics are longer, chance likenesses add up, so with `caution` a cut needs more
+_ONES = np.ones(_LONGEST_REACH)
 
 
 class Windows:
@@ -25,24 +26,27 @@ class Windows:
     """
 
     def __init__(self, probabilities: NDArray[np.float64], tolerance: float, by_sentence: bool) -> None:
-        self.own, self.tolerance = probabilities.copy(), tolerance
+        self.own, self.tolerance = probabilities.tolist(), tolerance
         self.width = _reach(probabilities, 0.4)
         self.rivals = (self.width + 1) // 4 if by_sentence else 0  # on each side of a cut
-        self.chances = np.tanh(np.convolve(probabilities, np.ones(self.width)))  # of a boundary in each window
-        self.parted = np.zeros(len(self.chances), bool)
+        chances = np.tanh(np.correlate(probabilities, _ONES[: self.width], "full"))  # of a boundary in each window
+        self.uncut = self._worth(probabilities, np.correlate(chances, _ONES[: self.width]))
+        self.chances, self.parted = chances.tolist(), [False] * len(chances)
 
     def all(self) -> NDArray[np.float64]:
-        return self._worth(self.own, np.convolve(self.chances, np.ones(self.width), "valid"))
+        """No place is worth more than this."""
+        return self.uncut
 
     def of(self, place: int) -> float:
-        around = slice(place, place + self.width)
-        most = np.where(self.parted[around], min(1.3 * self.own[place], 0.5), 1)
-        return self._worth(self.own[place], np.minimum(self.chances[around], most).sum())
+        own, stop = self.own[place], place + self.width
+        most, around = min(1.3 * own, 0.5), zip(self.chances[place:stop], self.parted[place:stop], strict=True)
+        return self._worth(own, sum([most if parted and chance > most else chance for chance, parted in around]))
 
     def cut(self, place: int) -> None:
         if place:
-            self.parted[place : place + self.width] = True
-            self.own[max(place - self.rivals, 0) : place + self.rivals + 1] *= self.own[place]
+            self.parted[place : place + self.width] = [True] * self.width
+            near, own = slice(max(place - self.rivals, 0), place + self.rivals + 1), self.own[place]
+            self.own[near] = [each * own for each in self.own[near]]
 
     def _worth(self, own: Any, chances: Any) -> Any:
         return (1 - self.tolerance) * own + self.tolerance * chances / self.width
@@ -80,7 +84,7 @@ def rank_cuts(
     for place in sorted(done):
         worths.cut(place)
     most = discounts * worths.all()
-    candidates = np.flatnonzero(most >= least)
+    candidates = (most >= least).nonzero()[0]
     heap = [pair for pair in zip((-most[candidates]).tolist(), candidates.tolist(), strict=True) if pair[1] not in done]
     heapq.heapify(heap)
     while heap:  # worths only ever fall, so a place needs a new look only when it comes to the top
@@ -97,7 +101,7 @@ def rank_cuts(
 
 def _reach(probabilities: NDArray[np.float64], share: float) -> int:
     """That share of an expected topic's length."""
-    return int(min(max(round(len(probabilities) / (probabilities.sum() + 1) * share), 2), _LONGEST_REACH))
+    return int(min(max(round(len(probabilities) / (float(probabilities.sum()) + 1) * share), 2), _LONGEST_REACH))
 
 
 @cache

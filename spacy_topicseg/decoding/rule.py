@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TopicsegError
-from ..models.logits import sigmoid
+from ..runtime.logits import sigmoid
 
 FORMAT = 3  # of a saved component's cfg, which holds the rule
 TOPIC, SUBTOPIC = 0, 1  # the columns of a probability array
@@ -61,9 +61,12 @@ class Rule(NamedTuple):
         tuned = self.thresholds[level]
         return tuned / (tuned + (1 - tuned) * math.exp(6 * (granularity - 0.5)))
 
-    def threshold_factor(self, number: Any, evidence: NDArray[np.float64]) -> Any:
+    def expected_count(self, evidence: Sequence[float]) -> float:
+        return math.exp(sum(map(operator.mul, evidence, self.counts)))
+
+    def threshold_factor(self, number: int, count: float) -> float:
         """For the cut that makes topic `number`. On unfamiliar text the model ranks cuts well, but is sure of none."""
-        return np.clip((number / np.exp(evidence @ self.counts)) ** self.pull, 0.5, 1.5)
+        return min(max((number / count) ** self.pull, 0.5), 1.5)
 
 
 def untuned_rule(edition: int) -> Rule:
@@ -73,9 +76,9 @@ def untuned_rule(edition: int) -> Rule:
     return Rule(counts=(0.8, 0.1, -0.6), shortest=15, long_sections=(40, 15), ranking=2)
 
 
-def count_evidence(probabilities: NDArray[np.float64], tokens: int) -> NDArray[np.float64]:
+def count_evidence(probabilities: NDArray[np.float64], tokens: int) -> tuple[float, float, float]:
     """What the number of topics is told from: how many the model expects, and the text's length."""
-    return np.array([np.log1p(probabilities[1:, TOPIC].sum()), np.log1p(tokens), 1])
+    return math.log1p(probabilities[1:, TOPIC].sum()), math.log1p(tokens), 1
 
 
 def worth_of_cutting(worths: Sequence[float], tokens: int) -> float:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from ..api import chunk
-from ..chunks import check_limits
+from ..api import chunk_all
+from ..chunks import Chunk, check_limits
 from ..errors import import_extra
 from ..readers.strings import as_document
 
@@ -43,12 +43,8 @@ class TopicNodeParser(NodeParser):
         return self
 
     def _parse_nodes(self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any) -> list[BaseNode]:
-        parents = get_tqdm_iterable(nodes, show_progress, "Finding topics")
-        return [node for parent in parents for node in self._split(parent)]
-
-    def _split(self, parent: BaseNode) -> list[TextNode]:
-        chunks = chunk(
-            as_document(parent.get_content(MetadataMode.NONE), markdown=self.markdown),
+        found = chunk_all(
+            (as_document(parent.get_content(MetadataMode.NONE), markdown=self.markdown) for parent in nodes),
             self.chunk_size,
             min_size=self.min_chunk_size,
             overlap=self.chunk_overlap,
@@ -56,6 +52,10 @@ class TopicNodeParser(NodeParser):
             granularity=self.granularity,
             model=self.model,
         )
+        parents = get_tqdm_iterable(nodes, show_progress, "Finding topics")
+        return [node for parent, chunks in zip(parents, found, strict=True) for node in self._nodes(parent, chunks)]
+
+    def _nodes(self, parent: BaseNode, chunks: list[Chunk]) -> list[TextNode]:
         nodes = build_nodes_from_splits([each.text for each in chunks], parent, id_func=self.id_func)
         # A node that is split again hands on its own source, so the offsets must be those in that source.
         shift = (getattr(parent, "start_char_idx", None) or 0) if parent.source_node else 0

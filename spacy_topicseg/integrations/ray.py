@@ -1,16 +1,17 @@
 """Topics or chunks for every row of a Ray Dataset. Needs the extra `ray`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import spacy_topicseg
-
-from ..errors import TopicsegError, import_extra
+from ..api import chunk_all, segment_all
+from ..errors import TopicsegError, cause_of, each_or_error, import_extra
 
 if TYPE_CHECKING:
     import pyarrow
     from ray.data import Dataset
+
+Parts = list[dict[str, Any]]  # the topics or chunks of one text
 
 _ROWS_A_BATCH = 64
 _TRIAL_TEXT = "a"
@@ -24,11 +25,9 @@ def segment_dataset(
     `settings` are those of `segment`, or of `chunk`. A bad row gets a message in `error` and no result.
     """
     import_extra("ray.data", "ray")
-    if max_size is None:
-        name, split = "topics", partial(_call, "segment", settings)
-    else:
-        name, split = "chunks", partial(_call, "chunk", {"max_size": max_size, **settings})
-    split(_TRIAL_TEXT)  # wrong settings fail here, not in every row
+    name = "topics" if max_size is None else "chunks"
+    split = partial(_split, max_size, settings)
+    split([_TRIAL_TEXT])  # wrong settings fail here, not in every row
 
     def add_topics(batch: "pyarrow.Table") -> "pyarrow.Table":
         return _add_columns(batch, column, name, split)
@@ -37,12 +36,13 @@ def segment_dataset(
     return dataset.map_batches(add_topics, batch_format="pyarrow", batch_size=_ROWS_A_BATCH)
 
 
-def _call(function: str, settings: dict[str, Any], text: str) -> list[dict[str, Any]]:
-    return [part.to_dict() for part in getattr(spacy_topicseg, function)(text, **settings)]
+def _split(max_size: int | None, settings: dict[str, Any], texts: Iterable[str]) -> list[Parts]:
+    found = segment_all(texts, **settings) if max_size is None else chunk_all(texts, max_size, **settings)
+    return [[part.to_dict() for part in parts] for parts in found]
 
 
 def _add_columns(
-    batch: "pyarrow.Table", column: str, name: str, split: Callable[[str], list[dict[str, Any]]]
+    batch: "pyarrow.Table", column: str, name: str, split: Callable[[Iterable[str]], list[Parts]]
 ) -> "pyarrow.Table":
     import pyarrow
 
@@ -51,16 +51,13 @@ def _add_columns(
     for added in (name, "error"):
         if added in batch.column_names:
             raise TopicsegError(f"there is already a column named {added!r}; rename or drop it")
-    results, errors = [], []
-    for cell in batch[column]:
-        result, message = None, None
-        try:
-            result = split(_text(cell, column))
-        except Exception as error:
-            split(_TRIAL_TEXT)  # a worker that lacks the model stops the job
-            message = str(error) if isinstance(error, TopicsegError) else f"{type(error).__name__}: {error}"
-        results.append(result)
-        errors.append(message)
+    found = each_or_error(
+        lambda cells: split([_text(cell, column) for cell in cells]), list(batch[column]), (Exception,)
+    )
+    results = [None if isinstance(each, Exception) else each for each in found]
+    errors = [cause_of(each) if isinstance(each, Exception) else None for each in found]
+    if any(errors):
+        split([_TRIAL_TEXT])  # a worker that lacks the model stops the job
     batch = batch.append_column(name, pyarrow.array(results, _column_type(name)))
     return batch.append_column("error", pyarrow.array(errors, pyarrow.string()))
 

@@ -13,8 +13,9 @@ import torch
 from numpy.typing import NDArray
 from thinc.api import Model, xp2torch
 
+from ..features.table import WordTable, bundled_table
+from ..runtime.prediction import Prediction
 from ..text.units import Units
-from .table import WordTable, bundled_table
 
 Value = TypeVar("Value")
 Backprop = Callable[[list[Any]], Any]
@@ -29,20 +30,6 @@ class Resources:
     documents: Callable[[], Iterable[Units]]
     table: Callable[[], WordTable] = bundled_table
     cues: Path | None = None
-
-
-@dataclass(frozen=True)
-class Prediction:
-    units: Units
-    logits: NDArray[np.float32]  # (units, 2): that a start here is top-level, and that there is one
-
-    def possible(self) -> NDArray[np.bool_]:
-        """(units, 1): where a topic can start at all."""
-        return np.ones((len(self.units), 1), bool)
-
-    def own_order(self) -> Iterator[int] | None:
-        """Every unit, best cut first, from a model that has its own way to make a given number of topics."""
-        return None
 
 
 class Saved(Generic[Value]):
@@ -66,8 +53,8 @@ class TopicModel(Model):
 
     bfloat16 = Saved[bool](False)  # whether it trains at half precision
     reads_doc = Saved[bool](False)  # whether its units need the tags of an earlier component
-    edition = 1  # of the tokens and units that it reads
-    languages: tuple[str, ...] = ()  # if it names those that it was trained on, any other gets a warning
+    edition = 1  # this and `languages` are those of a `Predictor`
+    languages: tuple[str, ...] = ()
     requirements: tuple[str, ...] = ()  # for pip, beside this package
 
     def __init__(self, name: str, **parts: Any) -> None:

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from thinc.api import ArgsKwargs, PyTorchShim, deserialize_attr, serialize_attr
 
 from ..errors import TopicsegError
+from ..features.table import WordTable, bundled_table
+from ..weights import Arrays, pack, read_bundled, unpack
 from .base import Backprop, Saved, TopicModel, safe_after_fork
 from .layers import Network
-from .table import WordTable, bundled_table
-from .weights import Arrays, pack, read_bundled, unpack
 
 # The weights mean nothing without their table, so it is saved with them.
 serialize_attr.register(WordTable, lambda _, table, name, model: table.data)

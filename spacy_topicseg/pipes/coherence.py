@@ -14,14 +14,14 @@ from thinc.api import Model
 
 from ..document import Document
 from ..errors import TopicsegError
+from ..features.table import WordTable, bundled_table
 from ..models.base import Resources, TopicModel
 from ..models.coherence.losses import pairwise_loss, pointwise_loss, ranking_accuracy
 from ..models.coherence.model import CoherenceModel
 from ..models.coherence.pairs import Indices, Pairs, sample_pairs, text_pair
 from ..models.coherence.vectors import Entries, build_table, file_vectors
-from ..models.logits import sigmoid
-from ..models.table import WordTable, bundled_table
 from ..readers.strings import as_document
+from ..runtime.logits import sigmoid
 from ..text.units import Units, split_units
 from .base import TopicPipe
 from .examples import units_of

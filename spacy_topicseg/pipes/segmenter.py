@@ -66,10 +66,10 @@ class TopicSegmenter(TopicPipe):
 
     def _load_model(self, data: bytes) -> None:
         """A program that adds the default component, and loads into it what an earlier release saved, gets that."""
-        model = self.model
-        if isinstance(model, MultilingualModel) and "without" in (saved := srsly.msgpack_loads(data))["attrs"][0]:
+        model, saved = self.model, srsly.msgpack_loads(data)
+        if isinstance(model, MultilingualModel) and "without" in saved["attrs"][0]:
             model = build_cnn_blstm(coherence=len(saved["nodes"]) > 1)
-        model.from_bytes(data)
+        model.from_dict(saved)
         self.model = model
 
     def _learn(self, examples: Sequence[Example]) -> float | None:

@@ -58,7 +58,10 @@ def read_documents(
     path: Path, encoding: str | None = None, whole_page: bool = False
 ) -> Generator[Document | TopicsegError, None, None]:
     """The documents of one file, with an error in the place of each bad one."""
-    return read_file(path, str(path), partial(parse_document, whole_page=whole_page), encoding)
+    try:
+        yield from read_file(path, str(path), partial(parse_document, whole_page=whole_page), encoding)
+    except MemoryError:
+        yield TopicsegError(f"{path}: out of memory")
 
 
 def parse_document(content: Content, whole_page: bool) -> Document:

@@ -1,14 +1,18 @@
 """The layout of plain text: which line ends close a paragraph, a sentence, or nothing."""
 
 import re
-from itertools import pairwise
+from array import array
+from collections.abc import Iterator, MutableSequence
+from functools import lru_cache
+from itertools import accumulate, compress, islice, repeat
+from operator import add, not_
 from typing import NamedTuple
 
 from ..characters import DOUBLE_WIDTH, ends_in
 from ..document import Block, BlockKind, Document
 
 _BREAKS = "\n\r\f\v\x85\u2028\u2029"
-_LINE = re.compile(rf"[^\s\ufeff][^{_BREAKS}]*")
+_LEADING = re.compile(r"^[\s\ufeff]+")
 _LINE_END = re.compile(r"\r{0,2}\n|[\r\v\x85\u2028]")
 _BULLET = re.compile(r"(?:[-*+•·▪◦‣]|\d{1,2}[.)])\s")
 _SECOND_SENTENCE = re.compile(r"[.!?](?<=[^\sA-Z.]{3}.)[\"'”’)]{0,2}\s{1,3}[\"“]?[A-Z]|[。！？][”」』）]?\w")
@@ -17,106 +21,131 @@ _STOPS = tuple(".!?:。！？：…")
 _WRAP_WIDTHS = range(20, 200)
 
 
-class _Line(NamedTuple):
-    start: int
-    text: str
-    blanks: int  # empty lines before it
-    indent: int
+class _Lines(NamedTuple):
+    """The lines that are not empty, without the white space around them."""
 
-    @property
-    def width(self) -> int:
-        """Columns on a screen, where a Chinese character (three bytes) takes two."""
-        return (len(self.text) + len(self.text.encode("utf-8", "replace"))) // 2
+    starts: MutableSequence[int]
+    texts: list[str]
+    blanks: list[int]  # empty lines before each
+    indents: list[int]
 
-    @property
-    def stops(self) -> bool:
-        return ends_in(self.text, _STOPS)
+    def rows(self) -> Iterator[tuple[str, int, int, str, int]]:
+        """Each line but the first, with its blanks and indent, and the line before it with its indent."""
+        later = (islice(column, 1, None) for column in self[1:])
+        return zip(*later, self.texts, self.indents, strict=False)  # type: ignore[return-value]
 
 
 def parse_plain(text: str, id: str = "") -> Document:
     lines = _find_lines(text)
-    if len(lines) > 3 and all(line.blanks for line in lines[1:]):
-        single_spaced = [line._replace(blanks=max(line.blanks - 1, 0)) for line in lines]
+    if not lines.texts:
+        return Document(text, id)
+    if len(lines.texts) > 3 and all(lines.blanks[1:]):
+        single_spaced = lines._replace(blanks=[max(blanks - 1, 0) for blanks in lines.blanks])
         if _wrap_width(single_spaced):
             lines = single_spaced
     width = _wrap_width(lines)
-    kinds = _wrapped_kinds(lines, width) if width else _unwrapped_kinds(lines, cased=not text.islower())
-    blocks: list[Block] = []
-    for line, kind in zip(lines, kinds, strict=True):
-        end = line.start + len(line.text)
-        blocks.append(Block(line.start, end, kind) if kind else blocks.pop()._replace(end=end))
-    return Document(text, id, tuple(blocks))
+    kinds = list(_wrapped_kinds(lines, width) if width else _unwrapped_kinds(lines, cased=not text.islower()))
+    starts, ends = lines.starts, map(add, lines.starts, map(len, lines.texts))
+    fields = zip(compress(starts, kinds), compress(ends, [*kinds[1:], True]), filter(None, kinds), repeat(0))
+    return Document(text, id, tuple(map(tuple.__new__, repeat(Block), fields)))  # as `Block._make`, but twice as fast
 
 
-def _find_lines(text: str) -> list[_Line]:
-    lines: list[_Line] = []
-    end = 0
-    for match in _LINE.finditer(text):
-        gap = text[end : match.start()]
-        if gap in ("\n", "\n\n"):
-            blanks, indent = len(gap) - 1, 0
+def _find_lines(text: str) -> _Lines:
+    starts, texts, blanks, indents = lines = _Lines(array("q"), [], [], [])
+    # With these, `splitlines` breaks where we do, and each break is one character.
+    even = text.replace("\r", "\n").replace("\x1c", " ").replace("\x1d", " ").replace("\x1e", " ")
+    end, at = 0, -1
+    for raw in even.splitlines():
+        at += len(raw) + 1
+        body = raw.lstrip()
+        if body[:1] == "\ufeff":
+            body = _LEADING.sub("", body)
+        if not body:
+            continue
+        start = at - len(body)
+        gap = text[end:start]
+        if gap == "\n" or gap == "\n\n":
+            empty, indent = len(gap) - 1, 0
         else:
-            blanks = max(len(_LINE_END.findall(gap)) - 1, int("\u2029" in gap))
-            indent = len(gap) - 1 - max(map(gap.rfind, _BREAKS + "\ufeff"))
-            if "\f" in gap and lines and not lines[-1].stops:  # a page ended inside a sentence
-                blanks = 0
-        lines.append(_Line(match.start(), match.group().rstrip(), blanks, indent))
-        end = match.end()
+            empty, indent = _measure_gap(gap)
+            if "\f" in gap and texts and not ends_in(texts[-1], _STOPS):  # a page ended inside a sentence
+                empty = 0
+        body = body.rstrip()
+        end = start + len(body)
+        starts.append(start)
+        texts.append(body)
+        blanks.append(empty)
+        indents.append(indent)
     return lines
 
 
-def _wrap_width(lines: list[_Line]) -> int:
+@lru_cache(maxsize=64)
+def _measure_gap(gap: str) -> tuple[int, int]:
+    """The empty lines in it, and the indent that it ends with."""
+    blanks = max(len(_LINE_END.findall(gap)) - 1, int("\u2029" in gap))
+    return blanks, len(gap) - 1 - max(map(gap.rfind, _BREAKS + "\ufeff"))
+
+
+def _width(line: str) -> int:
+    """Columns on a screen, where a Chinese character (three bytes) takes two."""
+    return len(line) if line.isascii() else (len(line) + len(line.encode("utf-8", "replace"))) // 2
+
+
+def _followed(lines: _Lines) -> list[str]:
+    """The lines that have another right below them."""
+    return list(compress(lines.texts, map(not_, lines.blanks[1:])))
+
+
+def _wrap_width(lines: _Lines) -> int:
     """The width that the lines are wrapped at, or 0 if they are not."""
-    followed = [line for line, after in pairwise(lines) if not after.blanks]
-    if not followed:
+    followed, rank = _followed(lines), len(lines.texts) * 9 // 10
+    if not followed or sorted(map(len, lines.texts))[rank] >= _WRAP_WIDTHS.stop:
         return 0
-    width = sorted(line.width for line in lines)[len(lines) * 9 // 10]
+    width = sorted(map(_width, lines.texts))[rank]
     if width not in _WRAP_WIDTHS:
         return 0
-    running_on = sum(line.width > 0.7 * width and not line.stops for line in followed)
+    running_on = sum(_width(line) > 0.7 * width and not ends_in(line, _STOPS) for line in followed)
     return width if 2 * running_on > len(followed) else 0
 
 
-def _wrapped_kinds(lines: list[_Line], width: int) -> list[BlockKind | None]:
+def _wrapped_kinds(lines: _Lines, width: int) -> Iterator[BlockKind | None]:
     """The kind of block that each line starts, or None where it goes on with the last one."""
-    short_line_starts: BlockKind = "line" if 50 * sum(line.blanks > 0 for line in lines) > len(lines) else "paragraph"
-    kinds: list[BlockKind | None] = []
-    last: BlockKind | None = None
-    for before, line in zip([None, *lines], lines, strict=False):
+    has_blanks = 50 * sum(map(bool, lines.blanks)) > len(lines.texts)
+    last: BlockKind = "item" if _BULLET.match(lines.texts[0]) else "paragraph"
+    yield last
+    for line, blanks, indent, before, indent_before in lines.rows():
         kind: BlockKind | None = None
-        bullet = _BULLET.match(line.text)
-        if before is None or line.blanks:
+        bullet = _BULLET.match(line)
+        if blanks:
             kind = "item" if bullet else "paragraph"
         else:
-            word = _FIRST_WORD.match(line.text)
-            word_would_fit = word is not None and before.width + word.end() < 0.8 * width
-            if bullet and (word_would_fit or before.stops or last == "item"):
+            room = 0.8 * width - _width(before)
+            word_would_fit = room > 1 and (word := _FIRST_WORD.match(line)) is not None and word.end() < room
+            if bullet and (word_would_fit or last == "item" or ends_in(before, _STOPS)):
                 kind = "item"
-            elif line.indent > before.indent and (before.stops or word_would_fit) and last != "item":
+            elif indent > indent_before and last != "item" and (word_would_fit or ends_in(before, _STOPS)):
                 kind = "paragraph"
-            elif word_would_fit and (before.stops or not line.text[0].islower()):
-                kind = short_line_starts
-        kinds.append(kind)
+            elif word_would_fit and (not line[0].islower() or ends_in(before, _STOPS)):
+                kind = "line" if has_blanks else "paragraph"
+        yield kind
         last = kind or last
-    return kinds
 
 
-def _unwrapped_kinds(lines: list[_Line], cased: bool) -> list[BlockKind | None]:
+def _unwrapped_kinds(lines: _Lines, cased: bool) -> Iterator[BlockKind | None]:
     """Lines with no blank line between them are paragraphs if enough of them hold several sentences."""
-    joined = [line.text for line, after in pairwise(lines) if not after.blanks]
-    several = sum(len(text) for text in joined if _SECOND_SENTENCE.search(text))
-    lines_are_paragraphs = several > 0.3 * sum(map(len, joined))
-    has_paragraphs = lines_are_paragraphs or len(joined) < len(lines) - 1
-    kinds: list[BlockKind | None] = []
-    for before, line in zip([None, *lines], lines, strict=False):
-        if has_paragraphs and _BULLET.match(line.text):
-            kinds.append("item")
-        elif before is None or line.blanks:
-            kinds.append("paragraph")
-        elif cased and line.text[0].islower() and len(before.text) > 50 and before.text[-1].isalpha():
-            kinds.append(None)  # one wrapped paragraph among unwrapped ones
-        elif lines_are_paragraphs or (line.indent > before.indent and before.stops):
-            kinds.append("paragraph")
+    joined = _followed(lines)
+    several = accumulate(map(len, filter(_SECOND_SENTENCE.search, joined)))
+    lines_are_paragraphs = any(map((0.3 * sum(map(len, joined))).__lt__, several))
+    has_paragraphs = lines_are_paragraphs or len(joined) < len(lines.texts) - 1
+    yield "item" if has_paragraphs and _BULLET.match(lines.texts[0]) else "paragraph"
+    for line, blanks, indent, before, indent_before in lines.rows():
+        if has_paragraphs and _BULLET.match(line):
+            yield "item"
+        elif blanks:
+            yield "paragraph"
+        elif len(before) > 50 and cased and line[0].islower() and before[-1].isalpha():
+            yield None  # one wrapped paragraph among unwrapped ones
+        elif lines_are_paragraphs or (indent > indent_before and ends_in(before, _STOPS)):
+            yield "paragraph"
         else:
-            kinds.append("line")
-    return kinds
+            yield "line"

@@ -10,19 +10,21 @@ from ..document import Block, Document
 _LABELS = """photos? photographs? image picture illustration credit source foto bild quelle fuente fonte imagen imagem
 crédit фото источник 写真 사진 责任编辑 責任編輯 编辑 編輯 作者 出品 (?:图片|圖片)?(?:来源|來源) 摄影 攝影"""
 _OPENINGS = "©|(?-i:By [A-Z])|(?:reporting|written|edited) by |thanks for reading|(?:sign up|subscribe) (?:for|to) our"
-_ENDINGS = "getty images|shutterstock|reuters|ap photo|afp|unsplash|wikimedia commons|all rights reserved"
-_CREDIT = re.compile(
-    rf"\W{{0,3}}(?:(?:{'|'.join(_LABELS.split())})(?: credit)?(?: ?[:：/︱|]| by | via )|{_OPENINGS}|advertisement\W*$)"
-    rf"|.*(?:\b(?:{_ENDINGS})\W*$|转载请|轉載請|请勿转载|版权所有|版權所有)",
-    re.IGNORECASE,
-)
+_SOURCES = "getty images,shutterstock,reuters,ap photo,afp,unsplash,wikimedia commons,all rights reserved"
+# With a letter first in each choice, the search skips ahead.
+_ENDINGS = "|".join(rf"{source}(?<!\w{source})\W*$" for source in _SOURCES.split(","))
+_LABEL = rf"(?:{'|'.join(_LABELS.split())})(?: credit)?(?: ?[:：/︱|]| by | via )"
+_OPENS_CREDIT = re.compile(rf"\W{{0,3}}(?:{_LABEL}|{_OPENINGS}|advertisement\W*$)", re.IGNORECASE)
+_ENDS_CREDIT = re.compile(rf"{_ENDINGS}|转载请|轉載請|请勿转载|版权所有|版權所有")
 _LONGEST_CREDIT = 250  # characters
 _STANDFIRST = 60  # a heading of this many bytes under the title is a sentence about the article
 _FRONT = 200  # characters of byline and date that may stand between the two
 
 
 def are_credits(paragraphs: Sequence[str]) -> bool:
-    return bool(paragraphs) and all(len(text) < _LONGEST_CREDIT and _CREDIT.match(text) for text in paragraphs)
+    if not paragraphs or max(map(len, paragraphs)) >= _LONGEST_CREDIT:
+        return False
+    return all(_OPENS_CREDIT.match(text) or _ENDS_CREDIT.search(text.lower()) for text in paragraphs)
 
 
 def section_blocks(document: Document) -> tuple[Block, ...]:

@@ -1,14 +1,28 @@
-"""Where sentences start, and where to break a stretch that has no sentence ends."""
+"""Where sentences start."""
 
 import re
+from collections import Counter
 from functools import cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .chinese import jieba_tokenizer
-from .tokens import CLOSER, DIGIT, HAN, LATEST, LOWER, MARK, STOP, UPPER, WIDE_STOP, Tokens, hash_words, tokenize
+from .tokens import (
+    CLOSER,
+    DIGIT,
+    HAN,
+    LATEST,
+    LOWER,
+    MARK,
+    STOP,
+    SYMBOL,
+    UPPER,
+    WIDE_STOP,
+    Tokens,
+    hash_words,
+    tokenize,
+)
 
 _ABBREVIATIONS = """mr mrs ms dr prof st mt ft jr sr vs cf fig figs eq vol pp al ca approx gen col lt sgt capt
 rev gov sen rep inc co corp jan feb aug sept oct nov dec"""
@@ -24,67 +38,85 @@ abs bd kap ziff cap num tel ст гл п mar apr jun jul sep"""
 # A number between one of these and a full stop is a German ordinal.
 _BEFORE_AN_ORDINAL = "am im vom zum zur beim ab bis dem den der des das die seit seinem ihrem"
 _MONTHS = "januar februar märz april mai juni juli oktober dezember jahrhundert jahrhunderts"
-_LONGEST_SENTENCE = 120  # in tokens
-_RUN = 20
 _INNER_STOP = re.compile(r"[.!?…।؟。！？][^\w.!?…।؟。！？]*\w")
 
 
+# What a token may be, as bits.
+_SHORT_FORM, _NUMBERED, _ARTICLE, _MONTH, _GOES_ON, _QUOTE, _APOSTROPHE, _FULL_STOP, _COMMA = (1 << n for n in range(9))
+
+
 @cache
-def _hashes(words: str) -> NDArray[np.uint64]:
-    return np.sort(hash_words(words.split()))
+def _listed(edition: int) -> tuple[NDArray[np.uint64], NDArray[np.int16]]:
+    lists = [(_ABBREVIATIONS, _SHORT_FORM), ("'", _APOSTROPHE), (".", _FULL_STOP), (", ; 、", _COMMA)]
+    if edition > 1:
+        lists += [(_MORE_ABBREVIATIONS, _SHORT_FORM), (_BEFORE_A_NUMBER, _NUMBERED), (_BEFORE_AN_ORDINAL, _ARTICLE)]
+        lists += [(_MONTHS, _MONTH), ("と っ", _GOES_ON), ('"', _QUOTE)]
+    roles = Counter[int]()
+    for words, role in lists:
+        for each in hash_words(words.split()).tolist():
+            roles[each] |= role
+    return np.array(sorted(roles), np.uint64), np.array([roles[each] for each in sorted(roles)], np.int16)
 
 
-def sentence_starts(text: str, tokens: Tokens, block_starts: NDArray[np.intp], edition: int) -> NDArray[np.intp]:
-    """The indexes of the tokens that follow a sentence end."""
-    kinds, last = tokens.kinds, len(tokens) - 1
-    stops = np.flatnonzero((kinds[:-1] == STOP) | (kinds[:-1] == WIDE_STOP))
+def _roles(tokens: Tokens, indexes: NDArray[np.intp], edition: int) -> NDArray[np.int16]:
+    (known, roles), hashes = _listed(edition), tokens.hashes_at(indexes)
+    at = known[:-1].searchsorted(hashes)
+    return roles.take(at) * (known.take(at) == hashes)
+
+
+def sentence_starts(
+    text: str, tokens: Tokens, edges: NDArray[np.intp], block_starts: NDArray[np.intp], edition: int
+) -> NDArray[np.intp]:
+    """The indexes of the tokens that follow a sentence end. Each document lies between two of the `edges`."""
+    kinds, starts, ends = tokens.kinds, tokens.starts, tokens.ends
+    is_stop = (kinds == STOP) | (kinds == WIDE_STOP)
+    is_stop[edges[1:] - 1] = False
+    stops = is_stop.nonzero()[0]
+    document = edges[1:].searchsorted(stops, "right")
+    first, last, is_narrow = edges[document], edges[document + 1] - 1, kinds[stops] == STOP
     after = stops + 1
+    moving = ((kinds[after] == CLOSER) | (kinds[after] == SYMBOL)).nonzero()[0]
     for _ in range(3):  # closing quotes and brackets stay with their sentence
-        closes = (kinds[after] == CLOSER) & (tokens.starts[after] == tokens.ends[after - 1])
-        if edition > 1:
-            closes |= _is_closing_quote(tokens, after) & (kinds[stops] == STOP)
-        after += closes & (after < last)
-    following, before = kinds[after], np.maximum(stops - 1, 0)
-    spaced = tokens.starts[after] > tokens.ends[after - 1]
-    cased = 100 * np.count_nonzero(kinds == UPPER) > np.count_nonzero(kinds == LOWER)
+        if len(moving := moving[after[moving] < last[moving]]):
+            moving = moving[_closes(tokens, after[moving], is_narrow[moving], edition)]
+            after[moving] += 1
+    before = np.maximum(stops - 1, first)
+    around = np.concatenate([np.maximum(before - 1, first), before, stops, after])
+    earlier, word, stop, next_word = _roles(tokens, around, edition).reshape(4, -1)
+    leading, following, length = kinds[before], kinds[after], ends[before] - starts[before]
+    spaced = starts[after] > ends[after - 1]
 
-    length = tokens.ends[before] - tokens.starts[before]
-    is_initial = (length == 1) & ((kinds[before] == UPPER) | (kinds[before] == LOWER))
-    is_initial &= tokens.hashes[before - 1] != _hashes("'")[0]  # not the end of "don't."
-    opens_block = np.zeros(len(tokens), bool)
-    opens_block[block_starts] = True
-    is_list_number = (kinds[before] == DIGIT) & opens_block[before]
-    is_short_form = _among(tokens, before, _ABBREVIATIONS)
-    if edition > 1:
-        is_short_form |= _among(tokens, before, _MORE_ABBREVIATIONS)
-        is_short_form |= _among(tokens, before, _BEFORE_A_NUMBER) & (following == DIGIT)
-        is_ordinal = _among(tokens, before - 1, _BEFORE_AN_ORDINAL) | _among(tokens, after, _MONTHS)
-        is_short_form |= is_ordinal & (kinds[before] == DIGIT) & (length < 3)
-    is_no_end = (is_initial | is_list_number | is_short_form) & (tokens.hashes[stops] == _hashes(".")[0])
+    is_initial = (length == 1) & ((leading == UPPER) | (leading == LOWER)) & (earlier & _APOSTROPHE == 0)  # "don't."
+    opens_block = block_starts.take(block_starts.searchsorted(before), mode="clip") == before
+    is_ordinal = ((earlier & _ARTICLE | next_word & _MONTH) > 0) & (length < 3)
+    is_short_form = (word & _SHORT_FORM > 0) | ((word & _NUMBERED > 0) & (following == DIGIT))
+    is_no_end = (is_initial | is_short_form | ((leading == DIGIT) & (opens_block | is_ordinal))) & (stop == _FULL_STOP)
 
-    between_han = (kinds[before] == HAN) & (following == HAN)
-    narrow = (spaced & ~is_no_end & ((following != LOWER) | (not cased))) | between_han
-    ends = np.where(kinds[stops] == WIDE_STOP, True, narrow)
-    ends &= (following != STOP) & (following != WIDE_STOP) & (following != MARK) & ((following != CLOSER) | spaced)
-    if edition > 1:
-        ends &= ~(_among(tokens, after, "と っ") & (kinds[after - 1] == CLOSER))  # a Japanese quotation goes on
-    if "://" in text:
-        unsure = np.flatnonzero(ends & between_han & (kinds[stops] == STOP))
-        ends[unsure] = [not _inside_url(text, at) for at in tokens.starts[after[unsure]].tolist()]
-    return after[ends]
+    between_han = (leading == HAN) & (following == HAN)
+    uncased = np.array([not _has_capitals(kinds[start:end]) for start, end in pairwise(edges.tolist())])[document]
+    found = (spaced & ~is_no_end & ((following != LOWER) | uncased)) | between_han | ~is_narrow
+    found &= (following != STOP) & (following != WIDE_STOP) & (following != MARK) & ((following != CLOSER) | spaced)
+    found &= (next_word != _GOES_ON) | (kinds[after - 1] != CLOSER)  # a Japanese quotation
+    for unsure in (found & between_han & is_narrow).nonzero()[0].tolist():
+        found[unsure] = not inside_url(text, int(starts[after[unsure]]))
+    return after[found]
 
 
-def _among(tokens: Tokens, indexes: NDArray[np.intp], words: str) -> NDArray[np.bool_]:
-    known, hashes = _hashes(words), tokens.hashes[indexes]
-    return known.take(known.searchsorted(hashes), mode="clip") == hashes
+def _has_capitals(kinds: NDArray[np.uint8]) -> bool:
+    return bool(100 * np.count_nonzero(kinds == UPPER) > np.count_nonzero(kinds == LOWER))
 
 
-def _is_closing_quote(tokens: Tokens, indexes: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """Languages differ in which sign closes, and French sets it off. One that has a space after it opens nothing."""
-    following = np.minimum(indexes + 1, len(tokens) - 1)
-    touches_stop = tokens.starts[indexes] == tokens.ends[indexes - 1]
-    is_quote = _among(tokens, indexes, '"') & (touches_stop | (tokens.kinds[indexes] == CLOSER))
-    return is_quote & (tokens.starts[following] > tokens.ends[indexes])
+def _closes(tokens: Tokens, indexes: NDArray[np.intp], is_narrow: NDArray[np.bool_], edition: int) -> NDArray[np.bool_]:
+    """Languages differ in which quote closes, and French sets it off. One that has a space after it opens nothing."""
+    is_closer, touches = tokens.kinds[indexes] == CLOSER, tokens.starts[indexes] == tokens.ends[indexes - 1]
+    is_quote = (_roles(tokens, indexes, edition) == _QUOTE) & (touches | is_closer) & is_narrow
+    return (is_closer & touches) | (is_quote & (tokens.starts[indexes + 1] > tokens.ends[indexes]))
+
+
+def are_commas(tokens: Tokens) -> NDArray[np.bool_]:
+    found = tokens.kinds == SYMBOL
+    found[found] = _roles(tokens, found.nonzero()[0], 1) == _COMMA
+    return found
 
 
 def split_sentences(text: str) -> list[str]:
@@ -92,52 +124,11 @@ def split_sentences(text: str) -> list[str]:
     if not _INNER_STOP.search(text):
         return [text.strip()] if text.strip() else []
     tokens = tokenize(text, edition=LATEST)
-    starts = tokens.starts[np.unique(sentence_starts(text, tokens, np.zeros(1, np.intp), LATEST))].tolist()
+    edges = np.array([0, len(tokens)])
+    starts = tokens.starts[np.unique(sentence_starts(text, tokens, edges, edges[:1], LATEST))].tolist()
     return [text[start:end].strip() for start, end in pairwise([0, *starts, len(text)])]
 
 
-def run_starts(text: str, tokens: Tokens, starts: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Further starts, between words, that break each overlong sentence of `starts` into short runs."""
-    lengths = np.diff(starts, append=len(tokens))
-    found: list[int] = []
-    for index in np.flatnonzero(lengths > _LONGEST_SENTENCE).tolist():
-        first = int(starts[index])
-        found += (first + at for at in _runs(text, tokens[first : first + lengths[index]]))
-    return np.array(found, np.intp)
-
-
-def _runs(text: str, tokens: Tokens) -> list[int]:
-    han = tokens.kinds == HAN
-    size = _RUN * 3 // 2 if 2 * np.count_nonzero(han) > len(tokens) else _RUN  # a Chinese token is less than a word
-    if len(tokens) * _RUN <= _LONGEST_SENTENCE * size:
-        return []
-    # How good a place the gap before each token is: after a comma, at a space, between Chinese characters.
-    spaced = tokens.starts[1:] > tokens.ends[:-1]
-    comma = (tokens.hashes[:-1, None] == _hashes(", ; 、")).any(axis=1) & (spaced | han[1:])
-    opens_word = han[1:] | ((tokens.kinds[1:] >= LOWER) & (tokens.kinds[1:] != MARK))
-    quality = np.zeros(len(tokens), np.int8)
-    few_commas = 2 * size * np.count_nonzero(comma) < len(tokens)  # otherwise spare the second that jieba takes to load
-    quality[1:] = np.select([comma, spaced, han[1:] & han[:-1] & few_commas], [3, 2, 1]) * opens_word
-    reach = size // 3
-    nearest_first = np.argsort(np.abs(np.arange(-reach, reach + 1)), kind="stable") - reach
-    places = np.arange(size, len(tokens) - size // 2, size)[:, None] + nearest_first
-    best = places[np.arange(len(places)), quality[places].argmax(axis=1)]
-    runs = []
-    for index, kind in zip(best.tolist(), quality[best].tolist(), strict=True):
-        at = int(tokens.starts[index])
-        if kind == 0 or (not text[at - 1].isspace() and _inside_url(text, at)):
-            continue
-        runs.append(index if kind > 1 else int(tokens.starts.searchsorted(np.int32(_word_start(text, at)))))
-    return runs
-
-
-def _word_start(text: str, at: int) -> int:
-    """The start of the Chinese word that holds the character at `at`."""
-    left = max(at - 4, 0)
-    words = jieba_tokenizer().tokenize(text[left : at + 4], HMM=False)
-    return next(left + start for _, start, end in words if left + end > at)
-
-
-def _inside_url(text: str, at: int) -> bool:
+def inside_url(text: str, at: int) -> bool:
     found = text.rfind("://", max(at - 200, 0), at)
     return found >= 0 and not any(character.isspace() or character in "，。；、" for character in text[found:at])

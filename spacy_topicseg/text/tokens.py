@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +22,18 @@ SPACE, HAN, SYMBOL, STOP, WIDE_STOP, CLOSER, LOWER, UPPER, DIGIT, MARK, SYLLABLE
 KINDS = 10  # of the first edition
 LATEST = 2
 
-_BASE = 0x9E3779B97F4A7C15
-_SLICE = 1 << 16  # characters hashed at a time, to stay in the processor's cache
+BASE = 0x9E3779B97F4A7C15
+_SLICE = 1 << 16  # characters at a time, to stay in the processor's cache
+_LONG_TEXT = 1 << 20  # characters; hashes are two thirds of a token's size, so such a text keeps none
+
+
+class _Spelling(NamedTuple):
+    """What hashes are made from, when they are needed."""
+
+    text: str
+    starts: NDArray[np.int32]
+    ends: NDArray[np.int32]
+    edition: int
 
 
 @dataclass(frozen=True)
@@ -30,24 +41,60 @@ class Tokens:
     starts: NDArray[np.int32]
     ends: NDArray[np.int32]
     kinds: NDArray[np.uint8]
-    hashes: NDArray[np.uint64]
-    stems: NDArray[np.uint64]  # hashes of the first few characters
+    keys: NDArray[np.uint64] | _Spelling  # a row of hashes, and one of stems
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def __getitem__(self, part: slice) -> "Tokens":
-        return Tokens(self.starts[part], self.ends[part], self.kinds[part], self.hashes[part], self.stems[part])
+        keys = self.keys
+        if isinstance(keys, _Spelling):
+            keys = keys._replace(starts=keys.starts[part], ends=keys.ends[part])
+        else:
+            keys = keys[:, part]
+        return Tokens(self.starts[part], self.ends[part], self.kinds[part], keys)
 
-    def han_pairs(self) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
-        """Where a Chinese character is followed by another, and the hash of the two as one word."""
-        han = self.kinds == HAN
-        first = np.flatnonzero(han[:-1] & han[1:])
-        return first, self.hashes[first] + self.hashes[first + 1] * np.uint64(_BASE)
+    @classmethod
+    def join(cls, parts: Sequence["Tokens"]) -> "Tokens":
+        """End to end, with their hashes made. Offsets stay those in each one's own text."""
+        columns = [
+            (each.starts, each.ends, each.kinds, _hash(*each.keys) if isinstance(each.keys, _Spelling) else each.keys)
+            for each in parts
+        ]
+        if len(parts) == 1:
+            return cls(*columns[0])
+        return cls(*(np.concatenate(column, axis=-1) for column in zip(*columns, strict=True)))
 
-    def word_stems(self) -> NDArray[np.uint64]:
+    @property
+    def hashes(self) -> NDArray[np.uint64]:
+        return (_hash(*self.keys) if isinstance(self.keys, _Spelling) else self.keys)[0]
+
+    @property
+    def stems(self) -> NDArray[np.uint64]:
+        """Hashes of the first few characters."""
+        return (_hash(*self.keys) if isinstance(self.keys, _Spelling) else self.keys)[1]
+
+    def hashes_at(self, indexes: NDArray[np.intp]) -> NDArray[np.uint64]:
+        if not isinstance(self.keys, _Spelling):
+            return self.keys[0].take(indexes)
+        text, starts, ends, edition = self.keys
+        spans = zip(starts[indexes].tolist(), ends[indexes].tolist(), strict=True)
+        return hash_words([text[start:end] for start, end in spans], edition)
+
+    def han_pairs(self, apart: Any = ()) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
+        """Where a Chinese character is followed by another, and the hash of the two as one word.
+
+        No pair ends at one of the indexes `apart`, where another text begins.
+        """
+        han, hashes = self.kinds == HAN, self.hashes
+        second = han.copy()
+        second[np.asarray(apart, np.intp)] = False
+        first = (han[:-1] & second[1:]).nonzero()[0]
+        return first, hashes.take(first) + hashes[1:].take(first) * np.uint64(BASE)
+
+    def word_stems(self, apart: Any = ()) -> NDArray[np.uint64]:
         """A copy of the stems, in which a Chinese character stands for itself and the next."""
-        stems, (first, pairs) = self.stems.copy(), self.han_pairs()
+        stems, (first, pairs) = self.stems.copy(), self.han_pairs(apart)
         stems[first] = pairs
         return stems
 
@@ -58,28 +105,34 @@ def count_kinds(edition: int) -> int:
 
 def tokenize(text: str, hidden: Sequence[Range] = (), edition: int = 1) -> Tokens:
     """Split `text`, reading the `hidden` ranges as white space."""
-    points = code_points(text)
-    kinds = _character_tables(edition)[0].take(points)
+    kinds = np.zeros(len(text) + 2, np.uint8)  # between two spaces
+    inner = kinds[1:-1]
+    for at in range(0, len(text), _SLICE):
+        inner[at : at + _SLICE] = _character_tables(edition)[0].take(code_points(text[at : at + _SLICE]))
     for start, end in hidden:
-        kinds[start:end] = SPACE
+        inner[start:end] = SPACE
+    parts = [_edges(kinds[at : at + _SLICE + 2], at) for at in range(0, len(text) or 1, _SLICE)]
+    starts, ends, first_kinds = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+    spelling = _Spelling(text, starts, ends, edition)
+    return Tokens(starts, ends, first_kinds, spelling if len(text) > _LONG_TEXT else _hash(*spelling))
+
+
+def _edges(kinds: NDArray[np.uint8], offset: int) -> tuple[NDArray[Any], ...]:
+    """The starts, the ends and the first kinds in a slice, whose two outer characters are context only."""
     in_word = kinds >= LOWER
-    joined = in_word[1:] & in_word[:-1]
+    apart = ~(in_word[1:] & in_word[:-1])
     if (syllables := kinds == SYLLABLE).any():
-        joined &= (syllables[1:] == syllables[:-1]) | (kinds[1:] == MARK)
-    first = kinds != SPACE
-    last = first.copy()
-    first[1:] &= ~joined
-    last[:-1] &= ~joined
-    starts = np.flatnonzero(first).astype(np.int32)
-    ends = np.flatnonzero(last).astype(np.int32) + 1
-    return Tokens(starts, ends, kinds.take(starts), *_hash(points, starts, ends, edition))
+        apart |= (syllables[1:] != syllables[:-1]) & (kinds[1:] != MARK)
+    visible = kinds[1:-1] != SPACE
+    starts, lasts = (visible & apart[:-1]).nonzero()[0], (visible & apart[1:]).nonzero()[0]
+    return starts.astype(np.int32) + offset, lasts.astype(np.int32) + (offset + 1), kinds[1:].take(starts)
 
 
-def hash_words(words: Sequence[str]) -> NDArray[np.uint64]:
-    """The hash that each string has as a token. For the second edition, `fold` it first."""
+def hash_words(words: Sequence[str], edition: int = 1) -> NDArray[np.uint64]:
+    """The hash that each string has as a token."""
     lengths = np.fromiter(map(len, words), np.int32, len(words))
     ends = np.cumsum(lengths, dtype=np.int32)
-    return _hash(code_points("".join(words)), ends - lengths, ends, 1)[0]
+    return _hash("".join(words), ends - lengths, ends, edition)[0]
 
 
 def fold(word: str, edition: int = 1) -> str:
@@ -95,32 +148,30 @@ def text_of(points: NDArray[np.uint32]) -> str:
     return points.tobytes().decode("utf-32-le", "surrogatepass")
 
 
-def _hash(
-    points: NDArray[np.uint32], starts: NDArray[np.int32], ends: NDArray[np.int32], edition: int
-) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
-    """Polynomial hashes of tokens and their stems, as differences of one running sum."""
-    powers, inverse_powers = _powers()
-    hashes, stems = np.empty((2, len(starts)), np.uint64)
+def _hash(text: str, starts: NDArray[np.int32], ends: NDArray[np.int32], edition: int) -> NDArray[np.uint64]:
+    """Polynomial hashes of tokens and of their stems, as differences of one running sum."""
+    (powers, inverse_powers), (_, folded, stem_lengths) = _powers(), _character_tables(edition)
+    keys = np.empty((2, len(starts)), np.uint64)
     done = 0
     while done < len(starts):
         offset = starts[done]
         part = slice(done, int(starts.searchsorted(offset + np.int32(_SLICE))))
-        first = starts[part] - offset
+        first = (starts[part] - offset).astype(np.intp)
         last = np.minimum(ends[part] - offset, first + 64)
-        folded = _character_tables(edition)[1].take(points[offset : offset + last[-1]])
-        sums = np.zeros(len(folded) + 1, np.uint64)
-        np.cumsum(folded * powers[: len(folded)], out=sums[1:])
-        before, shift = sums.take(first), inverse_powers.take(first)
-        stem_lengths = _character_tables(edition)[2].take(points.take(starts[part]), mode="clip")
-        hashes[part] = (sums.take(last) - before) * shift
-        stems[part] = (sums.take(np.minimum(last, first + stem_lengths)) - before) * shift
+        points = code_points(text[offset : offset + last[-1]])
+        sums = np.zeros(len(points) + 1, np.uint64)
+        np.cumsum(folded.take(points) * powers[: len(points)], out=sums[1:])
+        keys[0, part] = sums.take(last)
+        keys[1, part] = sums.take(np.minimum(last, first + stem_lengths.take(points.take(first), mode="clip")))
+        keys[:, part] -= sums.take(first)
+        keys[:, part] *= inverse_powers.take(first)
         done = part.stop
-    return hashes, stems
+    return keys
 
 
 @cache
 def _powers() -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
-    factors = np.array([[_BASE], [pow(_BASE, -1, 1 << 64)]], np.uint64).repeat(_SLICE + 64, axis=1)
+    factors = np.array([[BASE], [pow(BASE, -1, 1 << 64)]], np.uint64).repeat(_SLICE + 64, axis=1)
     factors[:, 0] = 1
     powers = np.cumprod(factors, axis=1)
     return powers[0], powers[1]

@@ -1,7 +1,11 @@
 """Units: the stretches of a document between which a topic can start."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, chain, pairwise
+from operator import itemgetter
 from typing import Any, Literal
 
 import numpy as np
@@ -10,7 +14,8 @@ from numpy.typing import NDArray
 from ..document import Block, Document, Range
 from ..readers.plain import parse_plain
 from .asides import section_blocks
-from .sentences import run_starts, sentence_starts
+from .runs import is_crumbled, joined_starts, run_starts
+from .sentences import sentence_starts
 from .tokens import Tokens, tokenize
 from .wrapping import unwrap
 
@@ -43,6 +48,11 @@ class Units:
     def opens_paragraph(self) -> NDArray[np.bool_]:
         return self.opens != SENTENCE
 
+    @cached_property
+    def headed(self) -> list[int]:
+        """The units that have a heading, but for the first."""
+        return (self.heading_levels[1:].nonzero()[0] + 1).tolist()
+
     def window(self, start: int, stop: int) -> "Units":
         """Some of the units. Character offsets stay those of the whole text."""
         token_starts = self.token_starts[start : stop + 1]
@@ -62,10 +72,21 @@ class Units:
 
 
 def split_units(document: Document, edition: int = 1) -> Units:
-    if edition == 1 or document.times or not (unwrapped := unwrap(document.text)):
-        return _split(document, edition)
-    text, removed = unwrapped
-    units = _split(_with_text(document, text, removed), edition)
+    return split_all([document], edition)[0]
+
+
+def split_all(documents: Sequence[Document], edition: int) -> list[Units]:
+    """Each document's units, the same as it has alone. They are found in one pass over all the texts."""
+    unwrapped = [None if edition == 1 or each.times else unwrap(each.text) for each in documents]
+    read = [_with_text(each, *change) if change else each for each, change in zip(documents, unwrapped, strict=True)]
+    found = _split(read, edition) if documents else []
+    return [
+        _restored(units, document, change[1]) if change else units
+        for units, document, change in zip(found, documents, unwrapped, strict=True)
+    ]
+
+
+def _restored(units: Units, document: Document, removed: NDArray[np.intp]) -> Units:
     places = removed - np.arange(len(removed))
 
     def restored(offsets: NDArray[Any], side: Literal["left", "right"] = "right") -> NDArray[Any]:
@@ -86,54 +107,104 @@ def _with_text(document: Document, text: str, removed: NDArray[np.intp]) -> Docu
     return Document(text, blocks=blocks, markup=tuple(moved(*each) for each in document.markup))
 
 
-def _split(document: Document, edition: int) -> Units:
-    text = document.text
-    headings = [(block.start, block.end) for block in document.blocks if block.kind == "heading"]
-    tokens = tokenize(text, [*document.markup, *headings], edition)
+def _split(documents: Sequence[Document], edition: int) -> list[Units]:
+    text = "\n".join([each.text for each in documents])
+    offsets = list(accumulate((len(each.text) + 1 for each in documents), initial=0))
+    placed = list(zip(documents, offsets, strict=False))
+    headed = [[block[:2] for block in each.blocks if block.kind == "heading"] for each in documents]
+    markup = [moved for each, at in placed for moved in _moved(each.markup, at, len(each.text))]
+    headings = [
+        moved for (each, at), own in zip(placed, headed, strict=True) for moved in _moved(own, at, len(each.text))
+    ]
+    tokens = tokenize(text, markup + headings, edition)
+    edges = tokens.starts.searchsorted(np.array(offsets, np.int32))
     if not len(tokens):
-        count = int(bool(text.replace("\ufeff", "").strip()))  # headings or markup alone are one unit
-        zeros = np.zeros(count + 1, np.intp)
-        return Units(document, tokens, zeros[1:], zeros, np.full(count, PARAGRAPH, np.int8), np.zeros(count, np.int8))
+        return [_without_tokens(each, tokens) for each in documents]
 
-    blocks = section_blocks(document) if edition > 1 else document.blocks
-    block_tokens, block_starts, block_opens, block_levels = _body_blocks(blocks, tokens)
-    inner = sentence_starts(text, tokens, block_tokens, edition)
-    inner = np.concatenate([inner, run_starts(text, tokens, np.union1d(block_tokens, inner))])
+    blocks = [
+        section_blocks(each) if own and edition > 1 else each.blocks
+        for each, own in zip(documents, headed, strict=True)
+    ]
+    block_tokens, block_starts, block_opens, block_levels = _body_blocks(blocks, offsets, edges.tolist(), tokens)
+    inner = sentence_starts(text, tokens, edges, block_tokens, edition)
+    if runs := run_starts(text, tokens, np.sort(np.concatenate([block_tokens, inner, edges[-1:]])), edition):
+        inner = np.append(inner, runs)
     inner = inner[block_opens[block_tokens.searchsorted(inner, "right") - 1] != VERBATIM]
-    first_tokens = np.union1d(block_tokens, inner)
+    token_starts = np.sort(np.concatenate([block_tokens, inner, edges[-1:]]))
+    token_starts = np.concatenate([token_starts[:-1][token_starts[1:] > token_starts[:-1]], edges[-1:]])
 
-    starts = _before_markup(tokens.starts[first_tokens].astype(np.intp), document)
+    starts = _before_markup(tokens.starts[token_starts[:-1]].astype(np.intp), markup)
     opens, levels = np.zeros((2, len(starts)), np.int8)
-    at_block = first_tokens.searchsorted(block_tokens)
+    at_block = token_starts.searchsorted(block_tokens)
     starts[at_block], opens[at_block], levels[at_block] = block_starts, block_opens, block_levels
-    return Units(document, tokens, starts, np.append(first_tokens, len(tokens)), opens, levels)
+
+    found = []
+    spans = zip(pairwise(edges.tolist()), pairwise(token_starts.searchsorted(edges).tolist()), strict=True)
+    for (document, offset), ((first, last), (start, stop)) in zip(placed, spans, strict=True):
+        own = tokens[first:last]
+        own = Tokens(own.starts - offset, own.ends - offset, own.kinds, own.keys) if offset else own
+        units = (
+            starts[start:stop] - offset,
+            token_starts[start : stop + 1] - first,
+            opens[start:stop],
+            levels[start:stop],
+        )
+        found.append(Units(document, own, *units) if first < last else _without_tokens(document, own))
+    return list(map(_with_tiny_units_joined, found)) if edition > 1 else found
 
 
-def _body_blocks(blocks: Sequence[Block], tokens: Tokens) -> NDArray[np.intp]:
+def _moved(ranges: Sequence[Range], offset: int, length: int) -> list[Range]:
+    return [(offset + start, offset + min(end, length)) for start, end in ranges]
+
+
+def _without_tokens(document: Document, tokens: Tokens) -> Units:
+    count = int(bool(document.text.replace("\ufeff", "").strip()))  # headings or markup alone are one unit
+    zeros = np.zeros(count + 1, np.intp)
+    return Units(document, tokens, zeros[1:], zeros, np.full(count, PARAGRAPH, np.int8), np.zeros(count, np.int8))
+
+
+def _body_blocks(
+    documents: Sequence[Sequence[Block]], offsets: list[int], edges: list[int], tokens: Tokens
+) -> NDArray[np.intp]:
     """Four rows, for the blocks that hold tokens: first token, first character, what it opens, heading level."""
-    edges = np.array([block[:2] for block in blocks], np.int32).reshape(-1, 2)
-    rows = [(0, 0, PARAGRAPH, 0)]
-    heading, level = (0, 0), 0
-    for block, (first, last) in zip(blocks, tokens.starts.searchsorted(edges).tolist(), strict=True):
-        if block.kind == "heading":
-            heading = heading if level else (first, block.start)
-            level = min(level or block.level, block.level) or 1
-        elif first < last:
-            opens = _OPENS[block.kind] or (PARAGRAPH if level else SENTENCE)
-            first, start = heading if level else (first, block.start)  # stray tokens may lie between the two
-            if first == 0:
-                rows[0] = (0, 0, opens or PARAGRAPH, level)
-            else:
-                rows.append((first, start, opens, level))
-            level = 0
-    return np.array(rows, np.intp).T
+    every, counts = list(chain.from_iterable(documents)), list(map(len, documents))
+    bounds = np.array([list(map(itemgetter(side), every)) for side in (0, 1)], np.int32)
+    bounds += np.array(offsets[:-1], np.int32).repeat(counts)
+    spans = zip(*tokens.starts.searchsorted(bounds).tolist(), strict=True)
+    rows = array("q")
+    for blocks, offset, (begin, end) in zip(documents, offsets, pairwise(edges), strict=False):
+        opening, heading, level = len(rows), (0, 0), 0
+        rows.extend((begin, offset, PARAGRAPH, 0) if begin < end else ())
+        for (start, _, kind, depth), (first, last) in zip(blocks, spans, strict=False):
+            if kind == "heading":
+                heading = heading if level else (first, start)
+                level = min(level or depth, depth) or 1
+            elif first < last and first < end:
+                opens = _OPENS[kind] or (PARAGRAPH if level else SENTENCE)
+                first, start = heading if level else (first, start)  # stray tokens may lie between the two
+                if first == begin:
+                    rows[opening + 2], rows[opening + 3] = opens or PARAGRAPH, level
+                else:
+                    rows.extend((first, offset + start, opens, level))
+                level = 0
+    return np.asarray(rows, np.intp).reshape(-1, 4).T
 
 
-def _before_markup(starts: NDArray[np.intp], document: Document) -> NDArray[np.intp]:
+def _before_markup(starts: NDArray[np.intp], markup: Sequence[Range]) -> NDArray[np.intp]:
     """Move each start in front of the markup that touches it, such as the bracket of a link."""
-    if not document.markup:
+    if not markup:
         return starts
     opening: dict[int, int] = {}
-    for start, end in document.markup:
+    for start, end in markup:
         opening[end] = opening.get(start, start)
     return np.array([opening.get(start, start) for start in starts.tolist()], np.intp)
+
+
+def _with_tiny_units_joined(units: Units) -> Units:
+    if not is_crumbled(units.token_starts):
+        return units
+    kept = np.union1d(joined_starts(units.token_starts, units.opens), units.heading_levels.nonzero()[0])
+    token_starts = units.token_starts[np.append(kept, len(units))]
+    return Units(
+        units.document, units.tokens, units.starts[kept], token_starts, units.opens[kept], units.heading_levels[kept]
+    )

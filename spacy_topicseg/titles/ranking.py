@@ -10,8 +10,8 @@ import numpy as np
 
 from ..characters import is_chinese
 from ..document import Document, Range
+from ..features.table import bundled_table
 from ..languages import is_mostly_han
-from ..models.table import bundled_table
 from . import chinese, english
 from .prose import find_prose
 from .words import Run, find_runs, noun_scores

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..decoding.rule import SUBTOPIC, TOPIC
-from ..models.logits import cross_entropy
+from ..runtime.logits import cross_entropy
 from ..text.units import Units
 from .corpora.record import TOP_LEVEL, UNKNOWN_DEPTH, Boundary
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..analysis import Segmenter
 from ..decoding.cuts import ranked_cuts, topic_cuts
 from ..decoding.rule import SUBTOPIC, TOPIC, Rule, count_evidence, worth_of_cutting
-from ..models.logits import cross_entropy, sigmoid
+from ..runtime.logits import cross_entropy, sigmoid
 from .corpora.record import Record
 from .lessons import Lesson
 from .metrics import Gold, Tally
@@ -113,7 +113,8 @@ def _errors(
     taken = topic_cuts(units, probabilities, rule, 0.5) if level == SUBTOPIC else [0]
     ranked = list(ranked_cuts(units, probabilities, rule, level, taken, _THRESHOLDS[0]))
     worths, evidence = [worth for _, worth in ranked], count_evidence(probabilities, len(units.tokens))
-    factors = [rule._replace(pull=pull).threshold_factor(np.arange(len(ranked)) + 2, evidence) for pull in pulls]
+    count, pulled = rule.expected_count(evidence), (rule._replace(pull=pull) for pull in pulls)
+    factors = [[each.threshold_factor(number + 2, count) for number in range(len(ranked))] for each in pulled]
     numbers = np.cumprod(worths >= np.array(factors)[:, None] * _THRESHOLDS[:, None], axis=2).sum(axis=2)
     enough = np.array([worth_of_cutting(worths[:number], len(units.tokens)) for number in range(3)])
     numbers = numbers[..., None] * (enough[np.minimum(numbers, 2), None] >= wholes)

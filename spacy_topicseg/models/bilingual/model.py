@@ -7,13 +7,16 @@ import numpy as np
 import torch
 
 from ...errors import TopicsegError
+from ...features.inputs import CONTRASTS, REPEATS, count_facts, count_roles, unit_inputs
+from ...features.table import BUNDLED_WIDTH, placeholder_table
+from ...features.words import Words
+from ...runtime.prediction import Prediction
+from ...runtime.windows import predict_units
 from ...text.units import Units
-from ..base import Prediction, Resources, Saved
+from ..base import Resources, Saved
 from ..coherence.model import CoherenceModel, build_context_coherence
-from ..table import BUNDLED_WIDTH, placeholder_table
-from ..windows import predict_units
+from ..compiled import compiled_predictions
 from ..wrapping import NetworkModel
-from .inputs import CONTRASTS, FACTS, REPEATS, count_roles, unit_inputs
 from .network import CnnBlstm
 
 CUE_WORDS = 16000
@@ -41,7 +44,7 @@ def build_cnn_blstm(
     if unknown := set(without) - set(_PARTS):
         raise TopicsegError(f"`without` takes {', '.join(_PARTS)}; not {', '.join(sorted(unknown))}")
     network = CnnBlstm(
-        dense=BUNDLED_WIDTH + FACTS + coherence,
+        dense=BUNDLED_WIDTH + count_facts(1) + coherence,
         roles=count_roles(1),
         cue_words=cue_words,
         cue_width=cue_width,
@@ -71,20 +74,22 @@ class BilingualModel(NetworkModel):
         for scorer in self._scorers:
             scorer.load_bundled()
         self.table = resources.table()
-        words = self.rebuild(dense=self.table.width + FACTS + len(self._scorers)).cues.words.weight
+        words = self.rebuild(dense=self.table.width + count_facts(1) + len(self._scorers)).cues.words.weight
         known = torch.from_numpy(self.table.vectors(slice(len(words))))[:, : words.shape[1]]
         with torch.no_grad():
             words[: known.shape[0], : known.shape[1]] = 0.3 * known / known.std()
 
     def encode(self, batch: list[Units]) -> tuple[Any, ...]:
-        inputs = (unit_inputs(units, self.table) for units in batch)
-        rows, roles, lengths, meanings, facts, _ = map(np.concatenate, zip(*inputs, strict=True))
-        blanks = [rows], [meanings], [facts[:, CONTRASTS]], [facts[:, REPEATS], roles]
+        rows, _, _, roles, lengths, meanings, facts, _ = unit_inputs(batch, Words(self.table))
+        blanks: list[list[Any]] = [[rows], [meanings], [facts[:, CONTRASTS]], [facts[:, REPEATS], roles]]
         for part in self.without:
             for array in blanks[_PARTS.index(part)]:
                 array[:] = 0
         coherence = [np.concatenate(list(map(scorer.gap_scores, batch)))[:, None] for scorer in self._scorers]
-        return rows.astype(np.int64), roles, lengths, np.hstack([meanings, facts, *coherence]), list(map(len, batch))
+        dense = np.hstack([meanings, facts, *coherence])
+        return rows.astype(np.int64), roles.astype(np.int64), lengths, dense, list(map(len, batch))
 
     def predictions(self, documents: Sequence[Units]) -> list[Prediction]:
-        return predict_units(self, documents, windowed=True)
+        if self.without or self._scorers:
+            return predict_units(self.predict, documents, windowed=True)
+        return compiled_predictions(self, documents)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-_HEAD, _TAIL, _KERNEL = 10, 3, 3  # tokens
+from ...runtime.network import HEAD, KERNEL, TAIL
 
 
 class WordingEncoder(nn.Module):
@@ -14,8 +14,8 @@ class WordingEncoder(nn.Module):
         super().__init__()
         self.words = nn.Embedding(words, width)
         self.roles = nn.Embedding(roles + 1, width)  # the last is for padding
-        self.convolution = nn.Linear(_KERNEL * width, filters, bias=False)
-        self.positions = nn.Parameter(torch.zeros(_HEAD + _TAIL - _KERNEL + 1, filters))
+        self.convolution = nn.Linear(KERNEL * width, filters, bias=False)
+        self.positions = nn.Parameter(torch.zeros(HEAD + TAIL - KERNEL + 1, filters))
         self.rate = rate
         nn.init.normal_(self.words.weight, std=0.3)
         nn.init.normal_(self.roles.weight, std=0.05)
@@ -32,7 +32,7 @@ class WordingEncoder(nn.Module):
         first = lengths.cumsum(0) - lengths
         bag = functional.embedding_bag(rows, words, first, mode="sum") / (lengths[:, None] + 1).sqrt()
 
-        edge = torch.arange(-_TAIL, _HEAD, device=rows.device).roll(-_TAIL)
+        edge = torch.arange(-TAIL, HEAD, device=rows.device).roll(-TAIL)
         position = edge + (edge < 0) * lengths[:, None]
         inside = (position >= 0) & (position < lengths[:, None])
         token = (first[:, None] + position) * inside
@@ -41,7 +41,7 @@ class WordingEncoder(nn.Module):
             torch.where(inside, roles[token], padding)
         )
         count = len(self.positions)
-        grams = torch.cat([vectors[:, shift : shift + count] for shift in range(_KERNEL)], dim=2)
+        grams = torch.cat([vectors[:, shift : shift + count] for shift in range(KERNEL)], dim=2)
         found = self.convolution(grams) + self.positions
         if found.requires_grad:  # pooling has the fastest gradient
             return torch.cat([functional.max_pool2d(found.mT[..., None], (count, 1)).flatten(1), bag], dim=1)

@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from ...features.table import WordTable
+from ...text.index import UNKNOWN
 from ...text.tokens import HAN, KINDS, LOWER, UPPER, Tokens, hash_words
 from ...text.units import Units
-from ..table import UNKNOWN, WordTable
 from .pairs import Indices, Pairs
 
 SPANS = (1, 2, 4, 8, 16)  # units, counted from the gap
@@ -48,7 +49,7 @@ def context_inputs(pairs: Pairs, table: WordTable) -> tuple[NDArray[Any], ...]:
         high, low = (sums.index_select(0, torch.from_numpy(edges.ravel())) for edges in (highs, lows))
         return high.sub_(low).unflatten(0, lows.shape)
 
-    meanings = span_sums(table.sums(rows, weights, token_starts))
+    meanings = span_sums(table.sums(rows, token_starts))
     stems = span_sums(_stem_counts(tokens, weights, token_starts))
     products = torch.stack([meanings @ meanings.mT, stems @ stems.mT], dim=1)
     content = np.append(0, weights.cumsum(dtype=np.float64))[token_starts]
@@ -76,7 +77,7 @@ def _stem_counts(tokens: Tokens, weights: NDArray[np.float32], token_starts: Ind
 
 def _join(documents: Sequence[Units], table: WordTable) -> tuple[Tokens, Indices, NDArray[np.int32]]:
     """The documents end to end: their tokens, where each unit starts among those, and the tokens' rows."""
-    tokens = Tokens(*map(np.concatenate, zip(*(vars(units.tokens).values() for units in documents), strict=True)))
+    tokens = Tokens.join([units.tokens for units in documents])
     lengths = np.concatenate([[0], *(np.diff(units.token_starts) for units in documents)])
     return tokens, lengths.cumsum(), np.concatenate([table.rows(units.tokens) for units in documents])
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..logits import cross_entropy
+from ...runtime.logits import cross_entropy
 
 _COMPARISONS = 8  # drawn for each pair of a batch
 

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...features.table import BUNDLED_WIDTH, placeholder_table
+from ...runtime.prediction import Prediction
 from ...text.units import Units
-from ..base import Prediction, Resources, Saved
+from ..base import Resources, Saved
 from ..layers import Network
-from ..table import BUNDLED_WIDTH, placeholder_table
 from ..wrapping import NetworkModel
 from .inputs import NO_KIND, SPANS, content_words, context_inputs
 from .network import ContextCoherence, SharedCnn

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from ...characters import HAN
 from ...errors import TopicsegError
+from ...features.table import WordTable
 from ...text.tokens import fold, hash_words
 from ...text.units import Units
-from ..table import WordTable
 
 Entries = Iterable[tuple[str, NDArray[Any]]]
 

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from ...features.inputs import count_facts, count_roles, unit_inputs
+from ...features.table import BUNDLED_WIDTH, WordTable, bundled_table, distinct, placeholder_table
+from ...features.words import Words
 from ...languages import LANGUAGES
+from ...runtime.prediction import Prediction
 from ...text.tokens import LATEST
 from ...text.units import Units
-from ..base import Prediction, Resources
-from ..bilingual.inputs import count_roles
+from ..base import Resources
 from ..bilingual.model import CUE_WORDS, build_cnn_blstm
-from ..table import BUNDLED_WIDTH, bundled_table, placeholder_table
-from ..windows import predict_units
+from ..compiled import compiled_predictions
 from ..wrapping import NetworkModel
-from .inputs import FACTS, batch_inputs
 from .network import SharedCnnBlstm
 
 _CUE_WORDS = 24000
@@ -41,7 +44,7 @@ def build_multilingual(
         return build_cnn_blstm(words, *sizes, dropout, coherence, without, bfloat16)
     network = SharedCnnBlstm(
         width=BUNDLED_WIDTH,
-        facts=FACTS,
+        facts=count_facts(LATEST),
         roles=count_roles(LATEST),
         cue_words=cue_words,
         cue_width=cue_width,
@@ -59,6 +62,13 @@ def build_multilingual(
     return model
 
 
+def batch_inputs(batch: Sequence[Units], table: WordTable) -> tuple[Any, ...]:
+    """The arguments of `SharedCnnBlstm.forward`."""
+    rows, places, _, roles, lengths, meanings, facts, _ = unit_inputs(batch, Words(table))
+    used, *indexes = (each.astype(np.int64) for each in (distinct(rows), places, roles))
+    return used, table.vectors(used), *indexes, lengths, np.hstack([meanings, facts]), list(map(len, batch))
+
+
 class MultilingualModel(NetworkModel):
     bundled_name = "multilingual_segmenter"
     edition = LATEST
@@ -72,4 +82,4 @@ class MultilingualModel(NetworkModel):
         return batch_inputs(batch, self.table)
 
     def predictions(self, documents: Sequence[Units]) -> list[Prediction]:
-        return predict_units(self, documents, windowed=True)
+        return compiled_predictions(self, documents)

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from thinc.api import Model, deserialize_attr, serialize_attr
 
 from ...errors import TopicsegError
+from ...runtime.prediction import Prediction
+from ...runtime.windows import predict_units
 from ...text.units import Units
-from ..base import Prediction, Resources, Saved
-from ..windows import predict_units
+from ..base import Resources, Saved
 from ..wrapping import NetworkModel
 from .cues.file import format_cues, parse_cues, read_cues
 from .cues.matching import COLUMNS, CueMatcher
@@ -121,7 +122,7 @@ class PublishedModel(NetworkModel):
         )
 
     def predictions(self, documents: Sequence[Units]) -> list[Prediction]:
-        return predict_units(self, documents, windowed=False)
+        return predict_units(self.predict, documents, windowed=False)
 
 
 @lru_cache(maxsize=TAG_ROWS)

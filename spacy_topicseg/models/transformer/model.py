@@ -19,13 +19,14 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ...errors import TopicsegError, import_extra
+from ...features.contrasts import SPANS, contrasts
+from ...features.table import bundled_table, placeholder_table
+from ...runtime.prediction import Prediction
+from ...runtime.windows import predict_units
 from ...text.units import Units
-from ..base import Backprop, Prediction, Resources, Saved, TopicModel
-from ..bilingual.contrasts import SPANS, contrasts
+from ...weights import read_bundled, unpack
+from ..base import Backprop, Resources, Saved, TopicModel
 from ..bilingual.model import BilingualModel, build_cnn_blstm
-from ..table import bundled_table, placeholder_table
-from ..weights import read_bundled, unpack
-from ..windows import predict_units
 from ..wrapping import load_arrays
 from .network import TransformerBlstm
 
@@ -66,7 +67,9 @@ class _Head(BilingualModel):
         for each in batch:
             vectors = torch.nn.functional.normalize(each.vectors, dim=1)
             plain = vectors.detach().cpu().numpy()
-            found = contrasts(np.stack([plain, plain - plain.mean(axis=0)], axis=1), each.units.opens_paragraph)
+            found = contrasts(
+                np.stack([plain, plain - plain.mean(axis=0)], axis=1), each.units.opens_paragraph, np.array([len(each)])
+            )
             inputs.append(torch.cat([vectors * plain.shape[1] ** 0.5 / 2, torch.from_numpy(found).to(vectors)], dim=1))
         joined = torch.cat(inputs)
         if joined.requires_grad:
@@ -109,7 +112,7 @@ class TransformerModel(TopicModel):
     def predictions(self, documents: Sequence[Units]) -> list[Prediction]:
         # Thinc switches the encoder's dropout off and on around a prediction.
         with _locks.setdefault(os.getpid(), threading.Lock()):
-            return predict_units(self, documents, windowed=True)
+            return predict_units(self.predict, documents, windowed=True)
 
     def heading_vectors(self, headings: Sequence[str]) -> NDArray[np.float32]:
         return self.head.heading_vectors(headings)

@@ -5,15 +5,14 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
+from ..text.index import UNKNOWN, HashIndex
 from ..text.tokens import Tokens, hash_words, tokenize
-from .weights import Arrays, pack, read_bundled, unpack
+from ..weights import Arrays, pack, read_bundled, unpack
+from .bags import Bags
 
-UNKNOWN = 0  # the row of every word that the table lacks
 BUNDLED_WIDTH = 128
-_SLOT_BITS = 19
 _SMOOTHING = 3e-4  # a word with this share of running text counts half
 
 
@@ -32,15 +31,7 @@ class WordTable:
         self.shares: NDArray[np.float32] = arrays["shares"]  # of its language's running text
         self.weights = (_SMOOTHING / (_SMOOTHING + self.shares)).astype(np.float32)
         self._words = arrays["words"]
-        self._hashes: NDArray[np.uint64] = arrays["hashes"]
-        # Rows are chained by slot, commonest first, so that nearly every word is found in one look.
-        slots = _slots(self._hashes[1:])
-        order = np.argsort(slots * len(self) + np.arange(1, len(self))).astype(np.int32)
-        shares_slot = slots[order[1:]] == slots[order[:-1]]
-        heads = order[np.append(True, ~shares_slot)]
-        self._first, self._next = np.zeros(1 << _SLOT_BITS, np.int32), np.zeros(len(self), np.int32)
-        self._first[slots[heads]] = heads + 1
-        self._next[order[:-1][shares_slot] + 1] = order[1:][shares_slot] + 1
+        self.find = HashIndex(arrays["hashes"]).find
 
     @classmethod
     def build(cls, words: Sequence[str], vectors: NDArray[Any], shares: NDArray[Any], edition: int = 1) -> "WordTable":
@@ -75,45 +66,33 @@ class WordTable:
     def vectors(self, rows: Any = slice(None)) -> NDArray[np.float32]:
         codes = self.codes[rows]
         if self.edition > 1:
-            codes = np.concatenate([codes >> 4, codes << 4 >> 4], axis=-1)
+            codes = np.concatenate([codes >> 4, codes * np.int8(16) >> 4], axis=-1)
         return codes * self.scales[rows][..., None]
 
-    def sums(self, rows: NDArray[Any], weights: NDArray[Any], edges: NDArray[Any]) -> NDArray[np.float32]:
-        """The weighted sum of the vectors of `rows[edges[i] : edges[i + 1]]`, for each i."""
-        used, places = distinct(rows)
-        return torch.nn.functional.embedding_bag(
-            torch.from_numpy(places),
-            torch.from_numpy(self.vectors(used)),
-            torch.from_numpy(edges[:-1].astype(places.dtype)),
-            mode="sum",
-            per_sample_weights=torch.from_numpy(weights),
-        ).numpy()
+    def weighted(self, rows: NDArray[Any]) -> NDArray[np.float32]:
+        """Common words count for less."""
+        return self.vectors(rows) * self.weights.take(rows)[:, None]
+
+    def sums(self, rows: NDArray[Any], edges: NDArray[Any]) -> NDArray[np.float32]:
+        """The sum of the weighted vectors of `rows[edges[i] : edges[i + 1]]`, for each i."""
+        used = distinct(rows)
+        return Bags(used.searchsorted(rows), np.diff(edges)).sum(np.pad(self.weighted(used), ((0, 1), (0, 0))))
 
     def line_vectors(self, lines: Sequence[str]) -> NDArray[np.float32]:
         """The weighted sum of each line's words."""
         tokens = tokenize("\n".join(lines), edition=self.edition)
         edges = tokens.starts.searchsorted(np.cumsum([0, *(len(line) + 1 for line in lines)]))
-        rows = self.rows(tokens)
-        return self.sums(rows, self.weights[rows], edges)
+        return self.sums(self.rows(tokens), edges)
 
-    def rows(self, tokens: Tokens) -> NDArray[np.int32]:
+    def rows(self, tokens: Tokens, apart: Any = ()) -> NDArray[np.int32]:
         """Each token's row. A Chinese character that opens a known two-character word stands for that word."""
         rows = self.find(tokens.hashes)
-        if self.edition > 1:
-            unknown = np.flatnonzero(rows == UNKNOWN)
-            rows[unknown] = self.find(tokens.stems[unknown])
-        first, pairs = tokens.han_pairs()
+        if self.edition > 1 and len(unknown := (rows == UNKNOWN).nonzero()[0]):
+            rows[unknown] = self.find(tokens.stems.take(unknown))
+        first, pairs = tokens.han_pairs(apart)
         if len(first):
             words = self.find(pairs)
             rows[first] = np.where(words != UNKNOWN, words, rows[first])
-        return rows
-
-    def find(self, hashes: NDArray[np.uint64]) -> NDArray[np.int32]:
-        rows = self._first.take(_slots(hashes))
-        wrong = np.flatnonzero((self._hashes.take(rows) != hashes) & (rows != UNKNOWN))
-        while len(wrong):
-            rows[wrong] = tried = self._next[rows[wrong]]
-            wrong = wrong[(self._hashes[tried] != hashes[wrong]) & (tried != UNKNOWN)]
         return rows
 
     def frequencies(self, words: Sequence[str]) -> NDArray[np.float32]:
@@ -121,17 +100,11 @@ class WordTable:
         return self.shares[self.find(hash_words([word or " " for word in words]))]
 
 
-def distinct(rows: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The sorted rows that occur, and the place of each given one among them. Faster than `np.unique`."""
-    ordered = np.sort(rows)
-    used = ordered[np.diff(ordered, prepend=-1) != 0].astype(np.int64)
-    places = np.empty(used[-1] + 1 if len(used) else 0, np.int64)
-    places[used] = np.arange(len(used))
-    return used, places[rows]
-
-
-def _slots(hashes: NDArray[np.uint64]) -> NDArray[np.int64]:
-    return (hashes * np.uint64(0xD6E8FEB86659FD93) >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+def distinct(rows: NDArray[Any]) -> NDArray[np.int32]:
+    """`UNKNOWN`, and the other rows that occur, sorted. Faster than `np.unique`."""
+    ordered = np.concatenate([np.array([-1, UNKNOWN], np.int32), rows])
+    ordered.sort()
+    return ordered[1:].compress(ordered[1:] != ordered[:-1])
 
 
 def bundled_table(edition: int = 1) -> WordTable:

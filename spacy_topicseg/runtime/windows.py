@@ -1,15 +1,14 @@
 """Run a model over documents of any length, in batches of bounded size."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..text.units import Units
-from .base import Prediction, TopicModel
+from .prediction import Prediction
 
-_WINDOW, _MARGIN = 768, 64  # units; a margin is context only
-_BATCH = 4096  # units, with padding
+WINDOW, _MARGIN = 768, 64  # units; a margin is context only
 
 
 class _Window(NamedTuple):
@@ -19,12 +18,14 @@ class _Window(NamedTuple):
     target: slice  # of the document
 
 
-def predict_units(model: TopicModel, documents: Sequence[Units], *, windowed: bool) -> list[Prediction]:
-    """The model gets long documents in overlapping windows, or else whole."""
+def predict_units(
+    predict: Callable[[list[Units]], list[Any]], documents: Sequence[Units], *, windowed: bool, size: int = 4096
+) -> list[Prediction]:
+    """`predict` gets long documents in overlapping windows, or else whole; `size` units at a time, with padding."""
     results = [np.zeros((len(units), 2), np.float32) for units in documents]
     windows = [each for index, units in enumerate(documents) for each in _windows(index, units, windowed)]
-    for batch in _batches(windows):
-        for window, output in zip(batch, model.predict([window.units for window in batch]), strict=True):
+    for batch in _batches(windows, size):
+        for window, output in zip(batch, predict([window.units for window in batch]), strict=True):
             results[window.document][window.target] = output[window.kept, :2]
     return list(map(Prediction, documents, results))
 
@@ -33,10 +34,10 @@ def _windows(document: int, units: Units, windowed: bool) -> Iterator[_Window]:
     count = len(units)
     if count < 2:  # nothing to decide
         return
-    if not windowed or count <= _WINDOW:
+    if not windowed or count <= WINDOW:
         yield _Window(document, units, slice(None), slice(None))
         return
-    parts = -(-(count - 2 * _MARGIN) // (_WINDOW - 2 * _MARGIN))
+    parts = -(-(count - 2 * _MARGIN) // (WINDOW - 2 * _MARGIN))
     for part in range(parts):
         start, stop = count * part // parts, count * (part + 1) // parts
         first = max(start - _MARGIN, 0)
@@ -44,12 +45,12 @@ def _windows(document: int, units: Units, windowed: bool) -> Iterator[_Window]:
         yield _Window(document, window, slice(start - first, stop - first), slice(start, stop))
 
 
-def _batches(windows: list[_Window]) -> Iterator[list[_Window]]:
+def _batches(windows: list[_Window], size: int) -> Iterator[list[_Window]]:
     """Windows of similar length go together, so that little is padding."""
     batch: list[_Window] = []
     for window in sorted(windows, key=lambda window: -len(window.units)):
         longest = len(batch[0].units) if batch else 0
-        if longest * (len(batch) + 1) > _BATCH or longest > 1.5 * len(window.units) + 16:
+        if longest * (len(batch) + 1) > size or longest > 1.5 * len(window.units) + 16:
             yield batch
             batch = []
         batch.append(window)

@@ -10,10 +10,10 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from ..errors import TopicsegError
+from .errors import TopicsegError
 
 FORMAT = 1
-BUNDLED = Path(__file__).parent.parent / "bundled"
+BUNDLED = Path(__file__).parent / "bundled"
 Arrays = dict[str, NDArray[Any]]
 
 

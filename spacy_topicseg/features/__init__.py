@@ -1,0 +1,1 @@
+"""What the CnnBlstm networks read of a text, in NumPy alone."""

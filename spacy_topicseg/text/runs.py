@@ -1,0 +1,80 @@
+"""Runs of about a sentence's length, where the sentences are far longer or the lines far shorter."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .chinese import jieba_tokenizer
+from .lexicon import word_starts
+from .sentences import are_commas, inside_url
+from .tokens import HAN, LOWER, MARK, Tokens
+
+_LONGEST_SENTENCE = 120  # in tokens
+_RUN = 20
+_CONTEXT = 4  # characters on each side, to tell where a Chinese word starts
+_MANY_UNITS, _TINY_UNIT = 200, 5
+
+
+def run_starts(text: str, tokens: Tokens, edges: NDArray[np.intp], edition: int) -> list[int]:
+    """Further starts, between words, that break each overlong sentence between the `edges` into short runs."""
+    found: list[int] = []
+    for index in (edges[1:] - edges[:-1] > _LONGEST_SENTENCE).nonzero()[0].tolist():
+        first, stop = edges[index : index + 2].tolist()
+        found += (first + at for at in _runs(text, tokens[first:stop], edition))
+    return found
+
+
+def is_crumbled(edges: NDArray[np.intp]) -> bool:
+    """Whether a long text has only a few words in each unit, as with a caption for every word."""
+    return len(edges) > _MANY_UNITS and edges[-1] < _TINY_UNIT * len(edges)
+
+
+def joined_starts(edges: NDArray[np.intp], ranks: NDArray[np.int8]) -> NDArray[np.intp]:
+    """The first unit, and in each run the first of the highest rank."""
+    runs = edges[:-1] // _RUN
+    kept = np.lexsort((-ranks, runs))[np.diff(runs, prepend=-1) > 0]
+    kept[0] = 0
+    return kept
+
+
+def _runs(text: str, tokens: Tokens, edition: int) -> list[int]:
+    han = tokens.kinds == HAN
+    size = _RUN * 3 // 2 if 2 * np.count_nonzero(han) > len(tokens) else _RUN  # a Chinese token is less than a word
+    if len(tokens) * _RUN <= _LONGEST_SENTENCE * size:
+        return []
+    # How good a place the gap before each token is: after a comma, at a space, between Chinese characters.
+    spaced = tokens.starts[1:] > tokens.ends[:-1]
+    comma = are_commas(tokens)[:-1] & (spaced | han[1:])
+    few_commas = 2 * size * np.count_nonzero(comma) < len(tokens)
+    quality = np.zeros(len(tokens), np.int8)
+    for number, gaps in enumerate([han[1:] & han[:-1] & few_commas, spaced, comma], 1):
+        quality[1:][gaps] = number
+    quality *= han | ((tokens.kinds >= LOWER) & (tokens.kinds != MARK))
+    reach = size // 3
+    nearest_first = np.argsort(np.abs(np.arange(-reach, reach + 1)), kind="stable") - reach
+    places = np.arange(size, len(tokens) - size // 2, size)[:, None] + nearest_first
+    best = places[np.arange(len(places)), quality[places].argmax(axis=1)]
+    starts = tokens.starts[best]
+    kept = np.array([text[at - 1].isspace() or not inside_url(text, at) for at in starts.tolist()], bool)
+    if (in_chinese := kept & (quality[best] == 1)).any():
+        starts[in_chinese] = (_word_starts if edition > 1 else _jieba_starts)(text, starts[in_chinese].tolist())
+    return tokens.starts.searchsorted(starts[kept & (quality[best] > 0)]).tolist()
+
+
+def _word_starts(text: str, places: list[int]) -> NDArray[np.intp]:
+    """The start of the Chinese word that holds the character at each place."""
+    around = (text[at - _CONTEXT : at + _CONTEXT].ljust(2 * _CONTEXT + 1) for at in places)
+    starts, centres = word_starts("".join(around)), _CONTEXT + (2 * _CONTEXT + 1) * np.arange(len(places))
+    return np.array(places) + starts[starts.searchsorted(centres, "right") - 1] - centres
+
+
+def _jieba_starts(text: str, places: list[int]) -> list[int]:
+    """The same as the first edition found it."""
+    cut = jieba_tokenizer().tokenize
+    return [
+        next(
+            at - _CONTEXT + start
+            for _, start, end in cut(text[at - _CONTEXT : at + _CONTEXT], HMM=False)
+            if end > _CONTEXT
+        )
+        for at in places
+    ]
