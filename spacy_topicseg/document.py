@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from .languages import identify
@@ -40,7 +41,7 @@ class Document:
     times: tuple[Timing, ...] = ()
     pages: tuple[int, ...] = ()  # where each page starts
 
-    @property
+    @cached_property
     def lang(self) -> str:
         """The ISO 639 code of its main language. A text that is too short to tell is "en"."""
         return identify(self.text)

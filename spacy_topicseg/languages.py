@@ -38,8 +38,10 @@ def identify(text: str) -> str:
     words, scripts = _LATIN_WORD.findall(sample.lower()), _scripts(sample)
     if 3 * sum(scripts) > len(words):
         return _by_script(*scripts)
-    is_ascii = len(words) < _FEWEST_WORDS and not any(each.isalpha() and not each.isascii() for each in sample)
-    if is_ascii or 10 * sum(map(_ENGLISH.__contains__, words)) > len(sample.split()):
+    is_plain = sample.isascii() or not any(each.isalpha() and not each.isascii() for each in set(sample))
+    english = list(filter(_ENGLISH.__contains__, words))
+    one_in = 25 if is_plain and len(set(english)) > 2 else 10
+    if (is_plain and len(words) < _FEWEST_WORDS) or one_in * len(english) > len(sample.split()):
         return "en"
     return _by_words(sample) or _by_identifier(sample)
 

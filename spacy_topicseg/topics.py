@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from .document import Document
-from .titles import Label, PhraseRanker, describe
+from .titles import Label, label_subtopics, label_topics
 
 
 class Extent(NamedTuple):
@@ -17,17 +17,23 @@ class Extent(NamedTuple):
 
 @dataclass
 class Outline:
-    """A document's topics and subtopics. Titles depend on one another, so all are made on the first use of one."""
+    """A document's topics and subtopics. Titles depend on one another, so a level is titled on the first use of one."""
 
     document: Document
     topics: list[Extent]
     subtopics: list[Extent]
-    ranker: PhraseRanker | None = None  # to share between outlines of one document
+
+    def label(self, level: int, index: int) -> Label:
+        return (self._subtopic_labels if level else self._topic_labels)[index]
 
     @cached_property
-    def labels(self) -> tuple[list[Label], list[Label]]:
+    def _topic_labels(self) -> list[Label]:
+        return label_topics(self.document, [each[:2] for each in self.topics])
+
+    @cached_property
+    def _subtopic_labels(self) -> list[Label]:
         topics, subtopics = ([each[:2] for each in level] for level in (self.topics, self.subtopics))
-        return describe(self.document, topics, subtopics, self.ranker)
+        return label_subtopics(self.document, topics, self._topic_labels, subtopics)
 
     def inside(self, topic: int) -> range:
         """The indexes of a topic's subtopics."""
@@ -90,11 +96,11 @@ class Topic(Stretch):
 
     @property
     def title(self) -> str:
-        return self._outline.labels[self._level][self._index].title
+        return self._outline.label(self._level, self._index).title
 
     @property
     def keywords(self) -> list[str]:
-        return list(self._outline.labels[self._level][self._index].keywords)
+        return list(self._outline.label(self._level, self._index).keywords)
 
     def to_dict(self) -> dict[str, Any]:
         row = {name: getattr(self, name) for name in ("start", "end", "score", "title", "keywords")}

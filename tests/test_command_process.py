@@ -119,3 +119,25 @@ def test_workers_keep_order_and_read_only_a_little_ahead():
 def test_a_dead_worker_is_an_error_and_not_a_hang():
     with pytest.raises(TopicsegError, match="worker process died"):
         list(map_in_order(os._exit, [1, 1], 2))
+
+
+def test_after_a_dead_worker_the_other_tasks_are_done():
+    tasks = ["1", "2", "__import__('os')._exit(1)", "4", "5"]
+    assert list(map_in_order(eval, tasks, 2, if_fatal=lambda task: "died")) == [1, 2, "died", 4, 5]
+
+
+def test_a_file_that_runs_out_of_memory_is_named_and_the_others_are_done(tmp_path):
+    (tmp_path / "big.txt").write_text("a. " * 20_000_000)
+    code = """
+import resource, psutil
+from spacy_topicseg import segment
+from spacy_topicseg.commands.app import main
+segment("蜜蜂飞。Bees fly.")[0].title
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 300_000_000,) * 2)
+main()
+"""
+    result = subprocess.run(
+        [sys.executable, "-c", code, "segment", "--json", ZH, "big.txt", ZH], cwd=tmp_path, capture_output=True
+    )
+    assert (result.returncode, messages(result.stderr)) == (1, ["topicseg: big.txt: out of memory"])
+    assert [json.loads(line)["lang"] for line in result.stdout.splitlines()] == ["zh", "zh"]

@@ -10,9 +10,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scripts import chinese_words
 from spacy_topicseg import Document, chunk, segment
+from spacy_topicseg.characters import is_chinese
 from spacy_topicseg.readers.markdown import parse_markdown
+from spacy_topicseg.text.chinese import jieba_tokenizer
+from spacy_topicseg.text.lexicon import word_starts
 from spacy_topicseg.text.sentences import split_sentences
+from spacy_topicseg.weights import read_bundled
 
 # Three sentences on bread, then three on trains.
 TEXTS = {
@@ -187,3 +192,11 @@ def test_any_wrapped_text_is_tiled(pieces, width):
         topics = segment(text, n_topics=99)
     assert "".join(each.text for each in topics) == text
     assert all(each.text.strip() for each in topics)
+
+
+def test_the_packed_lexicon_is_jiebas(chinese, tmp_path):
+    chinese_words.main(tmp_path / "words")
+    assert (tmp_path / "words").read_bytes() == read_bundled("chinese_words")
+    text = "".join(filter(is_chinese, chinese))
+    ours, theirs = set(word_starts(text).tolist()), {at for _, at, _ in jieba_tokenizer().tokenize(text, HMM=False)}
+    assert len(ours ^ theirs) < 0.02 * len(theirs)

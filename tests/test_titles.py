@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from spacy_topicseg import Document, segment
 from spacy_topicseg.document import Timing
 from spacy_topicseg.readers.markdown import parse_markdown
-from spacy_topicseg.titles import describe
+from spacy_topicseg.titles import label_subtopics, label_topics
 
 SOLAR = "A solar panel turns light into power. The solar panels sit on a roof, and a solar panel lasts for decades.\n\n"
 WIND = "A wind turbine turns air into power. The wind turbines stand at sea, where a wind turbine has room.\n\n"
@@ -15,6 +15,11 @@ WIND = "A wind turbine turns air into power. The wind turbines stand at sea, whe
 
 def tile(parts):
     return list(pairwise([0, *accumulate(map(len, parts))]))
+
+
+def describe(document, topics, subtopics):
+    outer = label_topics(document, topics)
+    return outer, label_subtopics(document, topics, outer, subtopics)
 
 
 def labels(*parts, parse=Document):

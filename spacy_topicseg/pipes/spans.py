@@ -98,7 +98,7 @@ def _describe(doc: Doc, groups: Sequence[SpanGroup], with_titles: bool) -> None:
         outline = Outline(document, levels[0], levels[1])
         for level, extents in enumerate(levels):
             for index, extent in enumerate(extents):
-                label = outline.labels[level][index] if with_titles else ()
+                label = outline.label(level, index) if with_titles else ()
                 rows[level].append((*times_of(document, extent.start, extent.end), *label))
     for group, found in zip(groups, rows, strict=True):
         columns = map(list, zip(*found, strict=True))

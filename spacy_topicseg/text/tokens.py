@@ -57,22 +57,22 @@ class Tokens:
     @classmethod
     def join(cls, parts: Sequence["Tokens"]) -> "Tokens":
         """End to end, with their hashes made. Offsets stay those in each one's own text."""
-        columns = [
-            (each.starts, each.ends, each.kinds, _hash(*each.keys) if isinstance(each.keys, _Spelling) else each.keys)
-            for each in parts
-        ]
+        columns = [(each.starts, each.ends, each.kinds, each._made()) for each in parts]
         if len(parts) == 1:
             return cls(*columns[0])
         return cls(*(np.concatenate(column, axis=-1) for column in zip(*columns, strict=True)))
 
     @property
     def hashes(self) -> NDArray[np.uint64]:
-        return (_hash(*self.keys) if isinstance(self.keys, _Spelling) else self.keys)[0]
+        return self._made()[0]
 
     @property
     def stems(self) -> NDArray[np.uint64]:
         """Hashes of the first few characters."""
-        return (_hash(*self.keys) if isinstance(self.keys, _Spelling) else self.keys)[1]
+        return self._made()[1]
+
+    def _made(self) -> NDArray[np.uint64]:
+        return hash_spans(*self.keys) if isinstance(self.keys, _Spelling) else self.keys
 
     def hashes_at(self, indexes: NDArray[np.intp]) -> NDArray[np.uint64]:
         if not isinstance(self.keys, _Spelling):
@@ -105,6 +105,13 @@ def count_kinds(edition: int) -> int:
 
 def tokenize(text: str, hidden: Sequence[Range] = (), edition: int = 1) -> Tokens:
     """Split `text`, reading the `hidden` ranges as white space."""
+    starts, ends, kinds = find_tokens(text, hidden, edition)
+    spelling = _Spelling(text, starts, ends, edition)
+    return Tokens(starts, ends, kinds, spelling if len(text) > _LONG_TEXT else hash_spans(*spelling))
+
+
+def find_tokens(text: str, hidden: Sequence[Range], edition: int) -> tuple[NDArray[Any], ...]:
+    """Their starts, ends and kinds."""
     kinds = np.zeros(len(text) + 2, np.uint8)  # between two spaces
     inner = kinds[1:-1]
     for at in range(0, len(text), _SLICE):
@@ -112,9 +119,7 @@ def tokenize(text: str, hidden: Sequence[Range] = (), edition: int = 1) -> Token
     for start, end in hidden:
         inner[start:end] = SPACE
     parts = [_edges(kinds[at : at + _SLICE + 2], at) for at in range(0, len(text) or 1, _SLICE)]
-    starts, ends, first_kinds = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
-    spelling = _Spelling(text, starts, ends, edition)
-    return Tokens(starts, ends, first_kinds, spelling if len(text) > _LONG_TEXT else _hash(*spelling))
+    return parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _edges(kinds: NDArray[np.uint8], offset: int) -> tuple[NDArray[Any], ...]:
@@ -132,12 +137,16 @@ def hash_words(words: Sequence[str], edition: int = 1) -> NDArray[np.uint64]:
     """The hash that each string has as a token."""
     lengths = np.fromiter(map(len, words), np.int32, len(words))
     ends = np.cumsum(lengths, dtype=np.int32)
-    return _hash("".join(words), ends - lengths, ends, edition)[0]
+    return hash_spans("".join(words), ends - lengths, ends, edition)[0]
 
 
 def fold(word: str, edition: int = 1) -> str:
     """The form that is hashed: lower case, with wide and curly characters made plain."""
-    return text_of(_character_tables(edition)[1].take(code_points(word)))
+    return text_of(fold_points(code_points(word), edition))
+
+
+def fold_points(points: NDArray[np.uint32], edition: int) -> NDArray[np.uint32]:
+    return _character_tables(edition)[1].take(points)
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
@@ -148,8 +157,8 @@ def text_of(points: NDArray[np.uint32]) -> str:
     return points.tobytes().decode("utf-32-le", "surrogatepass")
 
 
-def _hash(text: str, starts: NDArray[np.int32], ends: NDArray[np.int32], edition: int) -> NDArray[np.uint64]:
-    """Polynomial hashes of tokens and of their stems, as differences of one running sum."""
+def hash_spans(text: str, starts: NDArray[np.int32], ends: NDArray[np.int32], edition: int) -> NDArray[np.uint64]:
+    """A row of polynomial hashes of the sorted spans, and one of their stems, as differences of one running sum."""
     (powers, inverse_powers), (_, folded, stem_lengths) = _powers(), _character_tables(edition)
     keys = np.empty((2, len(starts)), np.uint64)
     done = 0

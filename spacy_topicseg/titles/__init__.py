@@ -1,6 +1,5 @@
-"""Titles and keywords: a range's heading, or else the phrase that best tells it from the rest."""
+"""Titles and keywords: a range's heading, or else what a trained ranker expects its author to have called it."""
 
-from .labels import Label, describe
-from .ranking import PhraseRanker
+from .labels import Label, label_subtopics, label_topics
 
-__all__ = ["Label", "PhraseRanker", "describe"]
+__all__ = ["Label", "label_subtopics", "label_topics"]

@@ -1,17 +1,25 @@
 """Giving each topic and subtopic a title that its neighbours do not have."""
 
+import re
+import threading
 from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, count
 from typing import NamedTuple
+from weakref import ref
 
+import numpy as np
+
+from ..characters import HAN
 from ..document import Document, Range
 from .headings import Headings
-from .prose import opening_words
-from .ranking import Phrase, PhraseRanker
-from .words import stems
+from .prose import find_prose, opening_words
+from .ranking import Choice, Ranker, Ranking, Reading, bundled_ranker
 
 _KEYWORDS = 5
+_PIECE_CHARACTERS, _PIECE_RANGES = 100_000, 100  # are ranked together; bounds time and memory
+_STEM = re.compile(rf"[{HAN}]|(?!and |und )\b[^\W{HAN}]{{1,6}}")
 
 
 class Label(NamedTuple):
@@ -19,52 +27,95 @@ class Label(NamedTuple):
     keywords: list[str]
 
 
-def describe(
-    document: Document, topics: Sequence[Range], subtopics: Sequence[Range], ranker: PhraseRanker | None = None
-) -> tuple[list[Label], list[Label]]:
-    """A label for each topic and each subtopic. The subtopics tile the topics."""
-    if not topics:
-        return [], []
-    ranker, headings = ranker or PhraseRanker(document), Headings(document)
-    phrases = {span: ranker.best(span) for span in {*topics, *subtopics}}
+class _Last(NamedTuple):
+    """A thread's last reading, for the subtopics or another granularity. It is too large to keep with each outline."""
 
-    topic_titles = [headings.outermost(span) for span in topics]
-    _fill(topic_titles, topics, [""] * len(topics), phrases, document)
-
-    starts = [start for start, _ in topics]
-    parents = [max(bisect_right(starts, start) - 1, 0) for start, _ in subtopics]
-    subtopic_titles = [
-        headings.innermost(span) or (topic_titles[parent] if span == topics[parent] else "")
-        for span, parent in zip(subtopics, parents, strict=True)
-    ]
-    _fill(subtopic_titles, subtopics, [topic_titles[parent] for parent in parents], phrases, document)
-
-    def labels(titles: list[str], spans: Sequence[Range]) -> list[Label]:
-        return [Label(title, _keywords(phrases[span])) for title, span in zip(titles, spans, strict=True)]
-
-    return labels(topic_titles, topics), labels(subtopic_titles, subtopics)
+    document: ref[Document]
+    span: Range
+    ranker: Ranker
+    reading: Reading | None
 
 
-def _fill(
-    titles: list[str],
-    spans: Sequence[Range],
-    parents: list[str],
-    phrases: dict[Range, list[Phrase]],
+_local = threading.local()
+
+
+def label_topics(document: Document, topics: Sequence[Range], ranker: Ranker | None = None) -> list[Label]:
+    headings = Headings(document)
+    return _label(document, topics, list(map(headings.outermost, topics)), [""] * len(topics), ranker)
+
+
+def label_subtopics(
     document: Document,
-) -> None:
-    """Replace each empty title by the best phrase that is unlike those around it."""
-    used = {stems(title) for title in titles}
-    for at, span in enumerate(spans):
-        if titles[at]:
-            continue
-        around = [title for title in (*titles[max(at - 1, 0) : at + 2], parents[at]) if title]
-        taken = [stems(title) for title in around]
-        choices = ((phrase.text, stems(phrase.text)) for phrase in phrases[span])
-        fresh = (text for text, key in choices if key not in used and not any(_alike(key, each) for each in taken))
-        if not (title := next(fresh, "")):
-            title = phrases[span][0].text if phrases[span] else opening_words(document, span)
-        titles[at] = _numbered(_capitalized(title), around)
-        used.add(stems(title))
+    topics: Sequence[Range],
+    outer: list[Label],
+    spans: Sequence[Range],
+    ranker: Ranker | None = None,
+) -> list[Label]:
+    """The `spans` tile the topics, whose labels are `outer`. One that is a whole topic shares its label."""
+    headings, starts = Headings(document), [start for start, _ in topics]
+    parents = [max(bisect_right(starts, start) - 1, 0) for start, _ in spans]
+    sole = [outer[parent] if span == topics[parent] else None for span, parent in zip(spans, parents, strict=True)]
+    titles = [
+        headings.innermost(span) or (label.title if label else "") for span, label in zip(spans, sole, strict=True)
+    ]
+    inner = outer if all(sole) else _label(document, spans, titles, [outer[at].title for at in parents], ranker)
+    return [
+        Label(title or own.title, (label or own).keywords)
+        for title, own, label in zip(titles, inner, sole, strict=False)
+    ]
+
+
+def _label(
+    document: Document, spans: Sequence[Range], given: list[str], parents: list[str], ranker: Ranker | None
+) -> list[Label]:
+    """The `given` titles stay, unless they are empty."""
+    titles, keywords, used = list(given), list[list[str]](), set(map(_stems, given))
+    for piece in _pieces(spans):
+        ranking = _rank(document, spans[piece.start : piece.stop], ranker or bundled_ranker())
+        keywords += ranking.keywords(_KEYWORDS) if ranking else [[] for _ in piece]
+        choices = {at: ranking.titles(at - piece.start) if ranking else iter(()) for at in piece if not titles[at]}
+        bests = {at: next(each, None) or Choice(opening_words(document, spans[at]), 0) for at, each in choices.items()}
+        for at in sorted(bests, key=lambda at: -bests[at].worth):  # the surest chooses first
+            around = [title for title in (*titles[max(at - 1, 0) : at + 2], parents[at]) if title]
+            titles[at] = _capitalized(_unlike(bests[at], choices[at], around, used))
+            used.add(_stems(titles[at]))
+    for at in (at for at, title in enumerate(given) if not title):
+        titles[at] = _numbered(titles[at], [*titles[max(at - 1, 0) : at], *given[at + 1 : at + 2], parents[at]])
+    return list(map(Label, titles, keywords))
+
+
+def _rank(document: Document, spans: Sequence[Range], ranker: Ranker) -> Ranking | None:
+    whole = spans[0][0], min(spans[-1][1], spans[-1][0] + _PIECE_CHARACTERS)
+    last = getattr(_local, "last", None)
+    if not (last and last.document() is document and last.span == whole and last.ranker is ranker):
+        prose = find_prose(document, whole, document.lang)
+        last = _local.last = _Last(ref(document), whole, ranker, Reading(prose, ranker) if prose.tags.any() else None)
+    edges = np.array([*(start for start, _ in spans), whole[1]]) - whole[0]
+    return Ranking(last.reading, edges.astype(np.int32)) if last.reading and len(last.reading.phrases.uses) else None
+
+
+def _pieces(spans: Sequence[Range]) -> Iterator[range]:
+    first = 0
+    for at, (_, end) in enumerate(spans):
+        if at > first and (end - spans[first][0] > _PIECE_CHARACTERS or at - first == _PIECE_RANGES):
+            yield range(first, at)
+            first = at
+    if spans:
+        yield range(first, len(spans))
+
+
+def _unlike(best: Choice, others: Iterator[Choice], around: list[str], used: set[frozenset[str]]) -> str:
+    """The first that is new to the document, and unlike the titles around it."""
+    taken = list(map(_stems, around))
+    for text, _ in chain([best], others):
+        if (stems := _stems(text)) not in used and not any(_alike(stems, each) for each in taken):
+            return text
+    return best.text
+
+
+@lru_cache(maxsize=256)
+def _stems(title: str) -> frozenset[str]:
+    return frozenset(stem.removesuffix("s") for stem in _STEM.findall(title.lower()))
 
 
 def _alike(one: frozenset[str], other: frozenset[str]) -> bool:
@@ -82,14 +133,3 @@ def _numbered(title: str, around: list[str]) -> str:
     taken = {each.casefold() for each in around}
     choices = (title if number == 1 else f"{title} ({number})" for number in count(1))
     return next(choice for choice in choices if choice.casefold() not in taken)
-
-
-def _keywords(phrases: list[Phrase]) -> list[str]:
-    """The best phrases that share no word."""
-    keywords: list[str] = []
-    seen: set[str] = set()
-    for phrase in phrases:
-        if seen.isdisjoint(phrase.stems):
-            keywords.append(phrase.text)
-            seen.update(phrase.stems)
-    return keywords[:_KEYWORDS]

@@ -1,49 +1,92 @@
 """The part of a document that a title may be taken from."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..characters import HAN
 from ..document import Document, Range
+from ..text.asides import are_credits
+from ..text.tokens import HAN as HAN_KIND
+from ..text.tokens import fold
+from .tagging import tag_words
+from .words import Words, find_words
 
-BREAK = "\0"  # no phrase runs across it
-
-_NAME = r"[A-Z][\w.'’-]{0,24}"
+_SOUNDS = r"(?i:music|applause|laugh\w{0,4}|inaudible|crosstalk|silence|speaker[ _]?\w{0,3}|音乐|音樂|掌声|掌聲|笑声?)"
+# With a sign first in each choice, the search skips ahead.
+_NOT_PROSE = re.compile(
+    r"://[!-~]+|\.(?:com|org|net|edu|gov|io|cn|de|fr|ru|jp|html?)\b|`[^`\n]{1,200}`|\{[^{}\n]{1,80}\}"
+    r"|</?[A-Za-z][^<>\n]{0,200}>|" + "|".join(rf"\{bracket} ?{_SOUNDS} ?[\])）】]" for bracket in "[(（【")
+)
+_NAME = r"[^\W\d_a-zß-ÿа-яё][\w.'’-]{0,24}"
 _SPEAKER = re.compile(
-    r"(?:^|(?<=\0)|(?<=[.?!>] )|(?<=[。？！]))[ \t>-]{0,4}"
-    rf"({_NAME}(?: (?:{_NAME}|\d{{1,3}})){{0,3}}|[{HAN}]{{1,4}} ?[A-Z\d]{{0,2}})"
-    r"(?: ?\([^()\n]{1,60}\))? ?(?::(?!//)|：)",
+    r"(?:^|(?<=[.?!>] )|(?<=[。？！]))[ \t>\[-]{0,4}"
+    rf"([{HAN}]{{1,4}} ?[A-Z\d]{{0,2}}|(?![{HAN}]){_NAME}(?: (?:[a-z]{{2,3}} ){{0,2}}(?:{_NAME}|\d{{1,3}})){{0,3}})"
+    r"(?: ?\([^()\n]{1,60}\))?\]? ?\Z",
     re.MULTILINE,
 )
-_NOT_PROSE = re.compile(
-    r"(?:https?://|www\.)[!-~]+"
-    r"|(?<![\w.+-])[A-Za-z\d.+-]{1,64}@[A-Za-z\d.-]{1,255}"
-    r"|`[^`\n\0]{1,200}`|\{[^{}\n]{1,80}\}|</?[A-Za-z][^<>\n]{0,200}>|&#?\w{1,8};|\\[A-Za-z]+"
-    r"|\b[A-Z][\w-]{1,30} et al\b"
-    r"|(?i:[\[(（【] ?(?:music|applause|laugh\w{0,4}|inaudible|crosstalk|silence|音乐|音樂|掌声|掌聲|笑声?) ?[\])）】])"
-)
 _OPENING = re.compile(r"[^\s。，！？；]{1,24}(?: [^\s。，！？；]{1,24}(?!\S)){0,5}")
-_TURNS_OF_A_SPEAKER = 2
+_LONGEST_LABEL, _TURNS_OF_A_SPEAKER = 90, 2
+_SMALL_WORD = re.compile(r"[a-zа-я]{2} [a-zа-я]{2}")
+_LONGEST_ACRONYMS = 40  # characters in capitals that need not be shouted
 
 
-def find_prose(document: Document) -> tuple[str, set[str]]:
-    """The text with all but its prose blanked, at the same offsets, and the names of its speakers."""
-    text = _NOT_PROSE.sub(lambda match: BREAK * len(match[0]), document.text)
-    text = blank_out(text, document.markup, " ")
-    code = [(block.start, block.end) for block in document.blocks if block.kind == "code"]
-    gaps = [
-        (block.start - 1, block.start) for block in document.blocks if text[block.start - 1 : block.start].isspace()
+class Prose(NamedTuple):
+    """Its offsets count from the start of the range that it was taken from."""
+
+    text: str
+    lang: str
+    words: Words
+    tags: NDArray[np.uint8]
+    opens: NDArray[np.bool_]  # whether a word is the first of a block
+
+
+def find_prose(document: Document, span: Range, lang: str) -> Prose:
+    first, text = span[0], document.text[slice(*span)]
+    blocks = [
+        (max(start - first, 0), min(end - first, len(text)), kind)
+        for start, end, kind, _ in _within(document.blocks, span)
     ]
-    text = blank_out(text, sorted(code + gaps), BREAK)
-
-    labels = list(_SPEAKER.finditer(text))
-    turns = Counter(label[1] for label in labels)
-    speakers = {name for name, number in turns.items() if number >= _TURNS_OF_A_SPEAKER or document.times}
+    hidden = [(max(start - first, 0), min(end - first, len(text))) for start, end in _within(document.markup, span)]
+    hidden += [
+        (start, end)
+        for start, end, kind in blocks
+        if kind == "code" or (kind != "line" and are_credits([text[start:end]]))
+    ]
+    text = _NOT_PROSE.sub(lambda match: "_".ljust(len(match[0]) - 1) + "_", text)  # a word that touches "_" is barred
+    text = blank_out(text, sorted(hidden), " ").replace(" et al.", "_     .").replace(" et al,", "_     ,")
+    text, speakers = _without_speakers(text, 1 if document.times else _TURNS_OF_A_SPEAKER)
+    if lang not in ("zh", "ja", "ko") and not _SMALL_WORD.search(text):  # broadcast captions shout
+        text = fold(text) if len(text) > _LONGEST_ACRONYMS else text
+    words = find_words(text, lang)
+    tags, opens = tag_words(words, lang), np.zeros(len(words.starts) + 1, bool)
+    opens[words.starts.searchsorted(np.array([start for start, _, _ in blocks], np.int32))] = True
     if speakers:
-        text = blank_out(text, (label.span() for label in labels), BREAK)
-    return text, speakers
+        names = find_words(" ".join(speakers), lang)
+        tags[np.isin(words.forms, names.forms[(names.kinds != HAN_KIND) | (names.ends - names.starts > 1)])] = 0
+    return Prose(text, lang, words, tags, opens[:-1])
+
+
+def _within(ranges: Sequence[Any], span: Range) -> Sequence[Any]:
+    return ranges[bisect_right(ranges, span[0], key=itemgetter(1)) : bisect_left(ranges, span[1], key=itemgetter(0))]
+
+
+def _without_speakers(text: str, fewest_turns: int) -> tuple[str, list[str]]:
+    """The text without its speakers' labels, and their names."""
+    labels = []
+    for colon in re.finditer(":", text.replace("：", ":")):
+        at = colon.start()
+        first = max(at - _LONGEST_LABEL, 0)
+        if label := _SPEAKER.search(text, max(first, text.rfind("\n", first, at)), at):
+            labels.append(label)
+    speakers = [name for name, turns in Counter(label[1] for label in labels).items() if turns >= fewest_turns]
+    return blank_out(text, (label.span() for label in labels if speakers), " "), speakers
 
 
 def blank_out(text: str, spans: Iterable[Range], filler: str) -> str:

@@ -1,162 +1,148 @@
-"""Scoring the phrases of a range as titles for it."""
+"""How well each candidate would do as a title: small networks estimate its overlap with the author's own heading.
 
-import math
-from bisect import bisect_left
-from collections import Counter
-from dataclasses import dataclass, field
-from typing import NamedTuple
+The first gives each word's chance to be in the heading. From that the second scores phrases, and the third pairs of
+the best phrases. The fourth scores common headings, which the text need not contain. `scripts/titles` trains them.
+"""
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..characters import is_chinese
-from ..document import Document, Range
-from ..features.table import bundled_table
-from ..languages import is_mostly_han
-from . import chinese, english
-from .prose import find_prose
-from .words import Run, find_runs, noun_scores
+from ..runtime.logits import sigmoid
+from ..text.chinese import simplified
+from ..weights import Arrays, read_bundled, unpack
+from .candidates import PAIRS, SHORTLIST, Candidates, pairs, shortlist
+from .grammar import grammar_of
+from .layers import apply_layers, project
+from .phrases import Phrases
+from .prose import Prose
+from .terms import Terms
 
-_LONGEST_PHRASE = 4
-_SHORTLIST = 30
-_SAMPLE = 20_000
-_RARE = 1e-5  # words rarer than this count as equally rare
-
-
-class _Evidence(NamedTuple):
-    """A phrase's score is the sum of these, each times its weight."""
-
-    repeats: float  # of the phrase in the range
-    word_repeats: float  # the mean over its words
-    main_word: float  # the repeats of its most repeated word
-    exclusive: float  # how much of the document's use of its words is in the range
-    rare: float  # in the language at large
-    late: float  # how far into the range it first appears
-    noun: float  # its last word
-    verb_inside: float  # the least noun-like of its other words
-    cut_left: float  # the share of its uses that are part of a longer run
-    cut_right: float
-    introduced: float  # the share of its uses that follow an article or a preposition
-    single_word: float
-    vague: float  # how common it is, if it is a single word
-    long: float
-    chance_pair: float  # several words that met only once
+_CHOICES, _COMMON = 12, 2  # titles on offer for each part, and common headings among them at most
+_FEWEST_WORDS = 15  # in a part that gets a common heading
 
 
-# Fitted to the headings of training documents, then moved towards phrases that are whole and end in a noun.
-_WEIGHTS = _Evidence(
-    repeats=0.8,
-    word_repeats=0.7,
-    main_word=1.0,
-    exclusive=0.6,
-    rare=0.2,
-    late=-1.0,
-    noun=1.3,
-    verb_inside=0.8,
-    cut_left=-0.5,
-    cut_right=-0.8,
-    introduced=0.2,
-    single_word=-1.3,
-    vague=-0.7,
-    long=-0.4,
-    chance_pair=-1.0,
-)
+class Ranker(NamedTuple):
+    arrays: Arrays
+    headings: list[str]
+    languages: dict[str, list[int]]  # where each one's headings start and end
+    discounts: dict[str, float]  # for pairs and for common headings
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        arrays, settings = unpack(data)
+        return cls({name: array.astype(np.float32) for name, array in arrays.items()}, **settings)
 
 
-class Phrase(NamedTuple):
+class Choice(NamedTuple):
     text: str
-    stems: tuple[str, ...]
+    worth: float
 
 
-@dataclass(slots=True)
-class _Uses:
-    position: int  # of the first, in words
-    spans: list[Range] = field(default_factory=list)
-    cut_left: int = 0
-    cut_right: int = 0
-    introduced: int = 0
+@cache
+def bundled_ranker() -> Ranker:
+    return Ranker.from_bytes(read_bundled("title_ranker"))
 
 
-class PhraseRanker:
-    def __init__(self, document: Document) -> None:
-        self._prose, speakers = find_prose(document)
-        self._runs = find_runs(self._prose, speakers)
-        self._starts = [run.words[0].start for run in self._runs]
-        self._counts = Counter(word.stem for run in self._runs for word in run.words)
-        self._best: dict[Range, list[Phrase]] = {}
-        self._noun = noun_scores(self._runs)
-        self._rarity = _rarities(list(self._counts))
-        capitals, small = (sum(map(test, self._prose[:_SAMPLE])) for test in (str.isupper, str.islower))
-        self._shouts = capitals > 5 * small and not is_mostly_han(document.text)  # as broadcast captions do
-
-    def best(self, span: Range) -> list[Phrase]:
-        """The range's best phrases, best first."""
-        if span not in self._best:
-            uses, evidence = self.candidates(span)
-            phrases = list(uses)
-            order = np.argsort(-(evidence * _WEIGHTS).sum(axis=1), kind="stable")[:_SHORTLIST]
-            self._best[span] = [Phrase(self._spelling(uses[phrases[at]]), phrases[at]) for at in order]
-        return self._best[span]
-
-    def candidates(self, span: Range) -> tuple[dict[tuple[str, ...], _Uses], np.ndarray]:
-        """The range's phrases by their stems, and a row of evidence for each."""
-        runs = self._runs[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
-        uses = _find_phrases(runs, span[1])
-        counts = Counter(word.stem for run in runs for word in run.words)
-        repeats = {stem: math.log(number) for stem, number in counts.items()}
-        exclusive = {stem: math.log(number / (self._counts[stem] + 1)) for stem, number in counts.items()}
-        rows = []
-        for stems, use in uses.items():
-            length, number = len(stems), len(use.spans)
-            rows.append(
-                _Evidence(
-                    repeats=math.log(number),
-                    word_repeats=sum(map(repeats.__getitem__, stems)) / length,
-                    main_word=max(map(repeats.__getitem__, stems)),
-                    exclusive=sum(map(exclusive.__getitem__, stems)) / length,
-                    rare=sum(map(self._rarity.__getitem__, stems)) / length,
-                    late=math.log(use.position + 2),
-                    noun=self._noun[stems[-1]],
-                    verb_inside=min([0.0, *map(self._noun.__getitem__, stems[:-1])]),
-                    cut_left=use.cut_left / number,
-                    cut_right=use.cut_right / number,
-                    introduced=use.introduced / number,
-                    single_word=length == 1,
-                    vague=(length == 1) * (-math.log(_RARE) - self._rarity[stems[0]]),
-                    long=max(length - 2, 0),
-                    chance_pair=length > 1 and number == 1,
-                )
-            )
-        return uses, np.array(rows, dtype=float).reshape(-1, len(_WEIGHTS))
-
-    def _spelling(self, use: _Uses) -> str:
-        """The commonest one, and of those the one with the fewest capitals."""
-        spellings = Counter(" ".join(self._prose[start:end].split()) for start, end in use.spans)
-        best = max(spellings, key=lambda spelling: (spellings[spelling], spelling))
-        return best.lower() if self._shouts else best
+def heading_language(lang: str, text: str) -> str:
+    sample = text[:200]
+    return "zh-Hant" if lang == "zh" and sum(map(str.__ne__, sample, simplified(sample))) > len(sample) / 25 else lang
 
 
-def _find_phrases(runs: list[Run], limit: int) -> dict[tuple[str, ...], _Uses]:
-    uses: dict[tuple[str, ...], _Uses] = {}
-    position = 0
-    for words, before, _ in runs:
-        for first, word in enumerate(words):
-            position += 1
-            if len(word.stem) == 1:  # a Chinese suffix
-                continue
-            stems: tuple[str, ...] = ()
-            for last, (_, end, stem) in enumerate(words[first : first + _LONGEST_PHRASE], first):
-                if end > limit or stem in stems:  # a stutter
-                    break
-                stems += (stem,)
-                use = uses.get(stems) or uses.setdefault(stems, _Uses(position))
-                use.spans.append((word.start, end))
-                use.cut_left += first > 0
-                use.cut_right += last < len(words) - 1
-                use.introduced += first == 0 and before in english.BEFORE_A_NOUN
-    return uses
+class Reading:
+    """What the rankings of one stretch of prose share. The prose must have a content word."""
+
+    def __init__(self, prose: Prose, ranker: Ranker) -> None:
+        self.ranker, self.terms = ranker, Terms(prose, ranker.arrays["cues"])
+        self.phrases = Phrases(self.terms)
+        self.headings = range(*ranker.languages.get(heading_language(prose.lang, prose.text), (0, 0)))
+
+    @cached_property
+    def projected(self) -> NDArray[np.float32]:
+        return project(self.ranker.arrays, "words", self.terms.rows)
 
 
-def _rarities(stems: list[str]) -> dict[str, float]:
-    others = [stem for stem in stems if not is_chinese(stem)]
-    shares = dict(zip(others, map(float, bundled_table().frequencies(others)), strict=True))
-    return {stem: -math.log((shares[stem] if stem in shares else chinese.frequency(stem)) + _RARE) for stem in stems}
+class Ranking:
+    """Of the parts between `edges`. Each step is made when it is needed, so that training can stop at its own."""
+
+    def __init__(self, reading: Reading, edges: NDArray[Any]) -> None:
+        self.reading, self._count = reading, len(edges) - 1
+        self._terms, self._phrases, self._arrays = reading.terms, reading.phrases, reading.ranker.arrays
+        self.evidence = self._terms.evidence(edges)
+
+    def titles(self, part: int) -> Iterator[Choice]:
+        """Best first."""
+        worths, order, common = self._choices
+        best, spell = self._best[1][part], self._phrases.spell
+        for at in order[part]:
+            if (worth := float(worths[part, at])) <= 0:
+                return
+            if at < SHORTLIST:
+                yield Choice(spell(best[at]), worth)
+            elif (at := at - SHORTLIST - PAIRS.shape[1]) >= 0:
+                yield Choice(self.reading.ranker.headings[common[part, at]], worth)
+            else:
+                one, other = map(spell, best[PAIRS[:, at]])
+                if one.lower()[:4] not in other.lower() and other.lower()[:4] not in one.lower():
+                    yield Choice(grammar_of(self._terms.prose.lang).pair.format(one, other), worth)
+
+    def keywords(self, most: int) -> list[list[str]]:
+        """For each part, its best phrases that share no word."""
+        (worths, best), parts = self._best, np.arange(self._count)
+        own, free = self._phrases.terms.take(best, axis=1), (worths > 0) & ~self._phrases.has_and.take(best)
+        own += parts[:, None] * (self._terms.count + 1)
+        taken, found = np.zeros(self._chances.shape, bool), []
+        for _ in range(most):
+            places = free.argmax(axis=1)
+            found.append(np.where(free[parts, places], best[parts, places], -1))
+            taken.put(own[:, parts, places], True)
+            taken[:, -1] = False
+            free &= ~taken.take(own).any(axis=0)
+        return [[self._phrases.spell(each) for each in row if each >= 0] for row in np.array(found).T.tolist()]
+
+    @cached_property
+    def shortlist(self) -> Candidates:
+        return shortlist(self._terms, self._phrases, self.evidence.parts, self._chances, self._arrays["endings"])
+
+    @cached_property
+    def pairs(self) -> Candidates:
+        return pairs(self._terms, self._phrases, self._chances, *self._best)
+
+    @cached_property
+    def _chances(self) -> NDArray[np.float32]:
+        chances = np.zeros((self._count, self._terms.count + 1), np.float32)
+        parts, terms = np.divmod(self.evidence.cells, self._terms.count)
+        added = self.reading.projected.take(terms, axis=0)
+        chances[parts, terms] = sigmoid(apply_layers(self._arrays, "words", self.evidence.cell_rows, added))[:, 0]
+        return chances
+
+    @cached_property
+    def _best(self) -> tuple[NDArray[Any], NDArray[np.intp]]:
+        """(parts, shortlist): worths and phrases, best first. Where a list is short, the worth is 0."""
+        parts, places, phrases, rows = self.shortlist
+        worths, best = np.zeros((self._count, SHORTLIST)), np.zeros((self._count, SHORTLIST), np.intp)
+        worths[parts, places] = self._estimates("phrases", rows)[:, 0] * (1 - self._phrases.flaws.take(phrases))
+        best[parts, places] = phrases
+        order = np.arange(self._count)[:, None], (-worths).argsort(axis=1, kind="stable")
+        return worths[order], best[order]
+
+    @cached_property
+    def _choices(self) -> tuple[NDArray[Any], list[list[int]], NDArray[np.intp]]:
+        """The worths of each part's phrases, pairs and common headings; their order; and which those headings are."""
+        (parts, places, both, rows), (_, _, _, discounts), own = self.pairs, self.reading.ranker, self.reading.headings
+        paired, flaws = np.zeros((self._count, PAIRS.shape[1])), self._phrases.flaws.take(both).max(axis=0)
+        paired[parts, places] = self._estimates("pairs", rows)[:, 0] * (1 - flaws) * discounts["pairs"]
+        logits = apply_layers(self._arrays, "headings", self.evidence.part_rows)[:, own.start : own.stop]
+        common = (-logits).argsort(axis=1)[:, :_COMMON]
+        is_section = (np.bincount(self.evidence.parts, minlength=self._count) >= _FEWEST_WORDS) & (self._count > 1)
+        headings = (
+            sigmoid(logits[np.arange(self._count)[:, None], common]) * is_section[:, None] * discounts["headings"]
+        )
+        worths = np.concatenate([self._best[0], paired, headings], axis=1)
+        return worths, (-worths).argsort(axis=1, kind="stable")[:, :_CHOICES].tolist(), common + own.start
+
+    def _estimates(self, name: str, rows: NDArray[np.float32]) -> NDArray[np.float64]:
+        return sigmoid(apply_layers(self._arrays, name, rows))

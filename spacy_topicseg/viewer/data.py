@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -10,7 +9,6 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..document import Block
-from ..titles import PhraseRanker
 from ..topics import Topic, place
 
 _STEPS = 20
@@ -40,8 +38,8 @@ def page_data(analysis: Analysis, granularity: float, gold: Sequence[int] | None
         subtopics = tuple(map(number, topic.subtopics)) if len(topic.subtopics) > 1 else ()
         return number(topic, round(topic.score, 2), tuple(map(phrase, topic.keywords)), subtopics)
 
-    steps, ranker = [], PhraseRanker(document)
-    for topics, alike in groupby(replace(analysis.outline(each), ranker=ranker).to_topics() for each in granularities):
+    steps = []
+    for topics, alike in groupby(map(analysis.topics, granularities)):
         steps += [list(map(describe, topics))] * len(list(alike))  # titles take most of the time
     styled = [_with_space(block, document.text) for block in document.blocks if block.kind in _STYLED]
     edges = {0, len(document.text), *(row[0] for row in rows), *(gold or ())}

@@ -1,0 +1,1 @@
+"""The recipe of the bundled tagger and ranker of titles."""

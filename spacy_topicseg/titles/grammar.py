@@ -1,0 +1,70 @@
+"""What a well-formed noun phrase is, in each language."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..text.tokens import LATEST, hash_words
+from .tagging import TAGS
+
+OF, AND, ARTICLE, GOVERNS = 1, 2, 3, 4  # the last puts the next words in another case than the nominative
+_LETTERS = "-NPAGV"  # for the tags: noun, proper name, adjective, gerund, verb
+_ROMANCE = "AN AP NA NP PP PA", "NPA", "NPA"
+_UNSPACED = "AN AP NN NP PN PP NV PV VN VP", "NPAV", "NPV"
+# The tags that may stand side by side, open a phrase and close it; and the words of each kind above.
+_RULES = {
+    "en": ("AA AN AP NN NP PN PP GA GN GP", "NPAG", "NP", "of for in 's", "and &", "the a an your"),
+    "de": (
+        "AA AN AP NP PP",
+        "NPA",
+        "NP",
+        "der des von für",
+        "und",
+        "",
+        "dem den eines einem einen im am zum zur beim vom mit aus nach bei",
+    ),
+    "ru": (
+        "AA AN AP NN NP NA PP",
+        "NPA",
+        "NP",
+        "для",
+        "и",
+        "",
+        "в во на с со к по о об от из у за при без до над под между",
+    ),
+    "es": (*_ROMANCE, "de del", "y", "el la los las un una"),
+    "fr": (*_ROMANCE, "de du des d'", "et", "le la l' un une"),
+    "it": (*_ROMANCE, "di del dello della dell' dei degli delle", "e", "un una"),
+    "pt": (*_ROMANCE, "de do da dos das", "e", "um uma"),
+    "zh": (*_UNSPACED, "的", "和 与 及", ""),
+    "ja": (*_UNSPACED, "の", "と", ""),
+    "ko": (*_UNSPACED, "의", "및 와 과", ""),
+}
+_UNKNOWN = "", "P", "P", "", "", ""
+
+
+class Grammar(NamedTuple):
+    follows: NDArray[np.bool_]  # by two tags
+    opens: NDArray[np.bool_]
+    closes: NDArray[np.bool_]
+    links: NDArray[np.uint64]  # sorted hashes
+    link_kinds: NDArray[np.uint8]
+    pair: str  # two phrases as one title
+
+    def kinds_of(self, forms: NDArray[np.uint64]) -> NDArray[np.uint8]:
+        at = self.links.searchsorted(forms)
+        return self.link_kinds.take(at, mode="clip") * (self.links.take(at, mode="clip") == forms)
+
+
+@cache
+def grammar_of(lang: str) -> Grammar:
+    pairs, opening, closing, *lists = _RULES.get(lang, _UNKNOWN)
+    follows = np.array([[one + other in pairs.split() for other in _LETTERS] for one in _LETTERS])
+    opens, closes = (np.array([_LETTERS[tag] in letters for tag in TAGS]) for letters in (opening, closing))
+    kinds = {"\0": 0} | {word: kind for kind, words in enumerate(lists, OF) for word in words.split()}
+    order = (links := hash_words(list(kinds), LATEST)).argsort()
+    word = [*lists[1].split(), "/"][0]
+    pair = f"{{}}{word}{{}}" if lang in ("zh", "ja") else f"{{}} {word} {{}}"
+    return Grammar(follows, opens, closes, links[order], np.array(list(kinds.values()), np.uint8)[order], pair)

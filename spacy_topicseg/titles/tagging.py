@@ -1,0 +1,83 @@
+"""Parts of speech, as far as titles need them. `scripts/titles` trains the tagger, on model-labelled text."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..languages import LANGUAGES
+from ..text.index import UNKNOWN, HashIndex
+from ..text.lexicon import lexicon
+from ..text.tokens import DIGIT, HAN, LOWER, SYLLABLE, UPPER, code_points, hash_words
+from ..weights import Arrays, read_bundled, unpack
+from .layers import apply_layers
+from .words import Words, ending_keys, slots
+
+TAGS = OTHER, NOUN, NAME, ADJECTIVE, GERUND, VERB = range(6)
+TAGGED = ("en", "de", "es", "fr", "it", "pt", "ru")
+BITS, REACH = 17, 2  # of a row's number in the table; words on each side that the tagger reads
+
+# jieba's tags. The others are those of pronouns, adverbs, particles and numbers.
+_CHINESE = {NOUN: "n ng j vn an s k", NAME: "ns nt nz nr nrt nrfg", ADJECTIVE: "a b l", VERB: "v"}
+_CHINESE_SUFFIXES = "性化器率者法机库表图权费税队馆业学型式值端层树链码"
+_KOREAN_VERB_STEMS = "하되있없않았었겠으"  # what is left of a verb whose ending looks like a particle
+_KOREAN_VERB_ENDINGS = "다요는은을를며면게고서어아여던운른된한할될히까죠데록듯니라려러져쳐켜룰릴줄올볼진친낸"
+
+
+def tag_words(words: Words, lang: str) -> NDArray[np.uint8]:
+    """A stop word or a filler is `OTHER`, whatever it looks like."""
+    (arrays, stop_words), kinds, lengths = _tagger(), words.kinds, words.ends - words.starts
+    is_lettered = (kinds == LOWER) | (kinds == UPPER) | ((kinds == DIGIT) & (words.endings[0] > ord("@")))
+    # In a language that the tagger does not know, short words are likely function words.
+    tags = np.uint8(NAME) * (is_lettered & (lengths > (1 if lang in LANGUAGES else 4)))
+    if len(unspaced := ((kinds == HAN) | (kinds == SYLLABLE)).nonzero()[0]):
+        tags[unspaced] = _unspaced_tags(words, unspaced, lang)
+    tags *= (stop_words.find(stop_keys(words.forms, lang)) == UNKNOWN) & ~words.barred
+    if lang in TAGGED:
+        own, *others = arrays["table"].take(tagger_rows(words, lang), axis=0)
+        at = (tags * is_lettered).nonzero()[0]
+        around = sum(others, own).take(at[:, None] + np.arange(2 * REACH + 1), axis=0)
+        tags[at] = apply_layers(
+            arrays, "tags", around.reshape(-1, len(arrays["tags.hidden"])).astype(np.float32)
+        ).argmax(axis=1)
+    return tags
+
+
+def tagger_rows(words: Words, lang: str) -> NDArray[np.int64]:
+    """(4, words + 2 * REACH): the rows of each word, its two endings and its shape, between those of the margins."""
+    rows = np.zeros((4, len(words.starts) + 2 * REACH), np.int64)
+    shapes = np.minimum(words.ends - words.starts, 12).astype(np.uint64) << 4 | words.kinds
+    for number, keys in enumerate([words.forms, ending_keys(words.endings), ending_keys(words.endings[:2]), shapes]):
+        rows[number, REACH:-REACH] = slots(keys, f"{lang}{number}", BITS)
+    return rows
+
+
+def stop_keys(forms: NDArray[np.uint64], lang: str) -> NDArray[np.uint64]:
+    return slots(forms, lang, 40).view(np.uint64)
+
+
+def _unspaced_tags(words: Words, at: NDArray[np.intp], lang: str) -> NDArray[Any]:
+    last, is_long = words.endings[0].take(at), words.endings[1].take(at) > 0
+    if lang == "ko":
+        is_bare_verb = ~words.barred.take(at + 1, mode="clip") & np.isin(last, code_points(_KOREAN_VERB_ENDINGS))
+        return NOUN * (is_long & ~is_bare_verb & ~np.isin(last, code_points(_KOREAN_VERB_STEMS)))
+    if lang == "ja":  # a character alone is mostly the stem of a verb
+        return NOUN * (is_long & ((last > 0x3100) | (words.kinds.take(at) == SYLLABLE)))
+    entries = words.entries.take(at)
+    return _chinese_tags().take(entries) * (is_long | (_chinese_tags().take(entries) == NOUN))
+
+
+@cache
+def _chinese_tags() -> NDArray[np.uint8]:
+    """Of each entry in the lexicon."""
+    ours = {name: tag for tag, names in _CHINESE.items() for name in names.split()}
+    tags = np.array([ours.get(name, OTHER) for name in lexicon().tag_names], np.uint8).take(lexicon().tags)
+    tags[lexicon().find(hash_words(_CHINESE_SUFFIXES))] = NOUN
+    return tags
+
+
+@cache
+def _tagger() -> tuple[Arrays, HashIndex]:
+    arrays = unpack(read_bundled("title_tagger"))[0]
+    return arrays, HashIndex(np.append(np.uint64(0), arrays["stop_words"].view(np.uint64)))
