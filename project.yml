@@ -40,6 +40,7 @@ workflows:
   all: [mine-cues, train-coherence, train, evaluate, package]
   transformer: [train-transformer, package-transformer]
   bundled-multilingual: [public-corpus, blocks-corpus, distil-multilingual, bundle-multilingual]
+  bundled-titles: [public-corpus, blocks-corpus, bundle-chinese-words, bundle-tagger, bundle-ranker, bundle-aligner]
   bundled: [public-corpus, distil-vectors, bundle-coherence, bundle-segmenter]
 
 # Each step that reads `data` converts it itself, so that any of them can come first.
@@ -157,6 +158,34 @@ commands:
         corpus/blocks/left_out_sets corpus/public/dev_sets
     deps: [corpus/public, corpus/blocks, configs/multilingual_bundled.toml, spacy_topicseg/bundled/multilingual_vectors.safetensors]
     outputs: [spacy_topicseg/bundled/multilingual_segmenter.safetensors]
+
+  - name: bundle-chinese-words
+    help: Turn jieba's dictionary into arrays
+    script:
+      - python -m scripts.chinese_words
+    outputs: [spacy_topicseg/bundled/chinese_words.safetensors]
+
+  - name: bundle-tagger
+    help: Model-label text with parts of speech, and train the tagger of titles on it
+    script:
+      - python -m scripts.titles.label corpus/tags corpus/public/train corpus/blocks/train
+      - python -m scripts.titles.tagger corpus/tags
+    deps: [corpus/public, corpus/blocks, assets/stop_words]
+    outputs: [spacy_topicseg/bundled/title_tagger.safetensors]
+
+  - name: bundle-ranker
+    help: Train the ranker of titles on the authors' headings
+    script:
+      - python -m scripts.titles.ranker corpus/public/train corpus/blocks/train
+    deps: [corpus/public, corpus/blocks, spacy_topicseg/bundled/title_tagger.safetensors]
+    outputs: [spacy_topicseg/bundled/title_ranker.safetensors]
+
+  - name: bundle-aligner
+    help: Fit the weights that align an outline
+    script:
+      - python -m scripts.titles.aligner corpus/blocks/train
+    deps: [corpus/blocks]
+    outputs: [spacy_topicseg/bundled/outline_aligner.safetensors]
 
   - name: distil-vectors
     help: Distil the English and Chinese word table, of coherence_scorer and CnnBlstm.v1

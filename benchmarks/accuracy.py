@@ -46,6 +46,12 @@ def plugin_cuts(nlp, rows, key, counts):
         yield [span.start_char for span in doc.spans[key]]
 
 
+def aligned_cuts(rows, model):
+    from spacy_topicseg import segment
+
+    return ([topic.start for topic in segment(row["text"], outline=row["titles"], model=model)] for row in rows)
+
+
 def peer_cuts(python, name, rows):
     texts = json.dumps([row["text"] for row in rows])
     output = subprocess.check_output([python, __file__, "--child", name, rows[0]["lang"]], input=texts, text=True)
@@ -94,6 +100,7 @@ def main():
     parser.add_argument("--model", help="a saved pipeline, in place of the bundled model")
     parser.add_argument("--given-count", action="store_true", help="tell the plugin the true number of topics")
     parser.add_argument("--subtopics", action="store_true", help="score subtopics against headings of every depth")
+    parser.add_argument("--outline", action="store_true", help="tell the plugin each row's titles")
     options = parser.parse_intermixed_args()
     nlp = spacy.load(options.model) if options.model else spacy.blank("xx")
     if not options.model:
@@ -108,7 +115,8 @@ def main():
             fine = options.subtopics or (name in DEPTH_UNKNOWN and not options.given_count)
             gold, key = ("substarts", "subtopics") if fine else ("starts", "topics")
             counts = [len(row[gold]) if options.given_count else None for row in rows]
-            cuts = [plugin_cuts(nlp, rows, key, counts), [[]] * len(rows)]
+            own = aligned_cuts(rows, options.model) if options.outline else plugin_cuts(nlp, rows, key, counts)
+            cuts = [own, [[]] * len(rows)]
             cuts += [peer_cuts(options.peers, peer, rows) for peer in peers]
             results.append([score(rows, each, gold) for each in cuts])
             report(name, results[-1])

@@ -6,6 +6,7 @@ Needs Linux, root and iproute2. Each node has a network namespace of its own, wh
 
 import json
 import os
+import secrets
 import signal
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from spacy_topicseg import segment_all
 
 HEAD, WORKER = NODES = [f"topicseg-{name}-{os.getpid()}" for name in ("head", "worker")]
 ADDRESSES, PORT, FILES = {HEAD: "10.77.0.1", WORKER: "10.77.0.2"}, 6379, 40
+TOKEN = secrets.token_hex(32)
 EXAMPLES = Path(__file__).parent.parent / "assets/examples"
 # Without its API server, which would ask the clouds' metadata addresses where it is.
 RAY = """
@@ -65,6 +67,8 @@ def start(node, folder, *arguments):
     environment = {
         "HOME": str(folder),
         "RAY_TMPDIR": str(folder),
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": TOKEN,
         "RAY_USAGE_STATS_ENABLED": "0",
         "OMP_NUM_THREADS": "1",
     }
@@ -99,8 +103,12 @@ def main(count):
         print(f"Killed the worker node after {written:,} of {count:,} rows. The exit status is {job.wait()}.")
         rows = [(row["number"], row["topics"]) for row in map(json.loads, output.read_bytes().splitlines())]
     wanted = [[topic.to_dict() for topic in topics] for topics in segment_all(texts)]
+    for subtopic in (each for topics in wanted for topic in topics for each in topic["subtopics"]):
+        del subtopic["subtopics"]  # a table's schema has two levels
     numbers = {number for number, _ in rows}
     print(f"{count - len(numbers)} lost, {len(rows) - len(numbers)} doubled.")
+    if [number for number, _ in rows] != list(range(count)):
+        sys.exit("The rows are not those of the input, in its order.")
     if rows != list(enumerate(wanted)):
         sys.exit("The rows differ from those of one process.")
     print("The rows are those of one process, in order.")

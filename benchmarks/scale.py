@@ -1,6 +1,6 @@
-"""How time and memory grow with a text's length, what two processes gain, and what the plugin costs at start.
+"""How time and memory grow with a text's length, and what two processes gain. Needs Linux.
 
-usage: python benchmarks/scale.py DEV_FOLDER [lengths] [jobs] [start]
+usage: python benchmarks/scale.py DEV_FOLDER [lengths] [memory] [jobs]
 """
 
 import json
@@ -12,38 +12,33 @@ import tempfile
 import time
 from pathlib import Path
 
-SIZES = 200_000, 2_000_000, 20_000_000
+SIZE, LARGE = 2_000_000, (10_000_000, 30_000_000)  # characters for the times, and bytes for the memory
 LAYOUTS = {
     "paragraphs": ("enwiki2014", lambda text: text),
     "no line breaks": ("enwiki2014", lambda text: text.replace("\n", " ")),
     "no punctuation": ("enwiki2014", lambda text: re.sub(r"\W+", " ", text.lower())),
-    "tiny lines": ("enwiki2014", lambda text: re.sub(r"(\S+ \S+ \S+) ", "\\1\n", text)),
+    "three words a line": ("enwiki2014", lambda text: re.sub(r"(\S+ \S+ \S+) ", "\\1\n", text)),
+    "Markdown": ("enwiki2014", lambda text: "# A\n\n" + re.sub(r"\n\n(The \w+)", "\n\n## \\1\n\n**\\1**", text)),
     "Chinese": ("taiwan_md", lambda text: text),
 }
-MEMORY = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) // 1024"
-ONE_TEXT = f"""
-import sys, time, spacy
+TIMES = """
+import sys, timeit
 from spacy_topicseg import segment
 text = open(sys.argv[1], encoding="utf-8").read()
-run = segment
-if sys.argv[2] == "pipe":
-    run = spacy.blank("en")
-    run.add_pipe("topic_segmenter")
-run(text[-50_000:][::-1])
-began = time.perf_counter()
-run(text)
-print(time.perf_counter() - began, {MEMORY})
+parts = [text[at : at + len(text) // 10] for at in range(0, len(text), len(text) // 10)]
+rounds = [[timeit.timeit(lambda: list(map(segment, each)), number=1) for each in ([text], parts)] for _ in range(4)]
+print(*map(min, zip(*rounds)))
 """
-START = """
-import time, spacy
-began = time.perf_counter()
-import spacy_topicseg.pipes.factories
-imported = time.perf_counter() - began
-nlp = spacy.blank("en")
-began = time.perf_counter()
-nlp.add_pipe("topic_segmenter")
-nlp("Bees fly far. They make honey. Tea grows on hills.")
-print(imported, time.perf_counter() - began)
+MEMORY = """
+import sys
+from spacy_topicseg import segment
+from spacy_topicseg.commands.app import app
+file, *command = sys.argv[1:]
+if command:
+    app([*command, file, "-o", file + ".out"], standalone_mode=False)
+else:
+    segment(open(file, encoding="utf-8").read())
+print(int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024)
 """
 
 
@@ -59,17 +54,32 @@ def texts(folder, source):
         return [json.loads(line)["text"] for line in lines]
 
 
-def lengths(folder, scratch):
-    def run(text, size, way):
-        (scratch / "text").write_text((text * (size // len(text) + 1))[:size], "utf-8")
-        seconds, memory = python("-c", ONE_TEXT, scratch / "text", way)[0].split()
-        return f"{float(seconds):8.2f} s{memory:>6} MB"
-
-    print(f"{'segment()':16}", *(f"{size:19,}" for size in SIZES))
+def laid_out(folder, size):
     for name, (source, change) in LAYOUTS.items():
-        text = change("\n\n".join(texts(folder, source)))
-        print(f"{name:16}", *(run(text, size, "segment") for size in SIZES), flush=True)
-    print("nlp(), a million characters:", run("\n\n".join(texts(folder, "enwiki2014")), 1_000_000, "pipe"))
+        text = change("\n\n".join(texts(folder, source))[:size])
+        yield name, (text * (size // len(text) + 1))[:size]
+
+
+def lengths(folder, scratch):
+    print(f"{f'{SIZE:,} characters':22}{'seconds':>9}{'/ a tenth':>11}{'/ prose':>9}")
+    prose = None
+    for name, text in laid_out(folder, SIZE):
+        (scratch / "text").write_text(text, "utf-8")
+        whole, parts = map(float, python("-c", TIMES, scratch / "text")[0].split())
+        prose = prose or whole
+        print(f"{name:22}{whole:9.2f}{10 * whole / parts:11.1f}{whole / prose:9.2f}", flush=True)
+
+
+def memory(folder, scratch):
+    ways = {"segment()": [], "segment --json": ["segment", "--json"], "chunk": ["chunk", "--max-size", "1000"]}
+    print(f"{'MB for each MB':22}", *(f"{way:>15}" for way in ways))
+    for name, text in laid_out(folder, LARGE[1]):
+        peaks = []
+        for size in LARGE:
+            (scratch / "text").write_text(text.encode()[:size].decode(errors="ignore"), "utf-8")
+            peaks.append([int(python("-c", MEMORY, scratch / "text", *way)[0]) for way in ways.values()])
+        growth = ((large - small) / (LARGE[1] - LARGE[0]) for small, large in zip(*peaks, strict=True))
+        print(f"{name:22}", *(f"{each:15.1f}" for each in growth), flush=True)
 
 
 def jobs(folder, scratch):
@@ -84,18 +94,10 @@ def jobs(folder, scratch):
     )
 
 
-def start(folder, scratch):
-    imported, first = map(min, zip(*(map(float, python("-c", START)[0].split()) for _ in range(3)), strict=True))
-    seconds = min(python("-m", "spacy_topicseg", "--help")[1] for _ in range(3))
-    print(
-        f"added to spacy.blank(): {imported * 1000:.0f} ms; to the first result: {first:.2f} s; --help: {seconds:.2f} s"
-    )
-
-
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    for part in lengths, jobs, start:
+    for part in lengths, memory, jobs:
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
             with tempfile.TemporaryDirectory() as scratch:
                 part(Path(sys.argv[1]), Path(scratch))

@@ -31,7 +31,7 @@ def titles_of(each, ranker):
     return (
         [" ".join(list(dict.fromkeys(words))[:size]) for words in sections],
         [" ".join(vocabulary[np.argsort(-row, kind="stable")[:size]]) for row in weights],
-        [label.title for label in label_topics(each.document, each.spans, ranker)],
+        [label.title for label in label_topics(each.document, each.spans, ranker=ranker)],
     )
 
 

@@ -1,7 +1,7 @@
 """The way from a document to its topics: units, a model's logits, probabilities, cuts."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .decoding.cuts import subtopic_cuts, topic_cuts, with_headings
+from .decoding.cuts import subtopic_cuts, topic_order, with_headings
 from .decoding.rule import FORMAT, SUBTOPIC, TOPIC, Rule, check_settings
 from .document import Document
 from .features.table import bundled_table
@@ -18,6 +18,7 @@ from .runtime.model import FastModel
 from .runtime.prediction import Prediction, Predictor
 from .text.tokens import LATEST
 from .text.units import Units, split_all
+from .titles import Titler
 from .topics import Extent, Outline, Topic
 from .weights import read_bundled, unpack
 
@@ -32,10 +33,13 @@ class Segmenter:
     rule: Rule
     tagged_units: Callable[[Document], Units] | None = None  # for a model that reads tags
 
+    def split(self, documents: Sequence[Document]) -> list[Units]:
+        return (
+            list(map(self.tagged_units, documents)) if self.tagged_units else split_all(documents, self.model.edition)
+        )
+
     def analyze(self, documents: Sequence[Document]) -> list["Analysis"]:
-        if self.tagged_units:
-            return self.analyze_units(list(map(self.tagged_units, documents)))
-        return self.analyze_units(split_all(documents, self.model.edition))
+        return self.analyze_units(self.split(documents))
 
     def analyze_units(self, documents: Sequence[Units]) -> list["Analysis"]:
         for units in documents if self.model.languages else ():
@@ -78,17 +82,27 @@ class Analysis:
     def document(self) -> Document:
         return self.units.document
 
-    def outline(self, granularity: float = 0.5, n_topics: int | None = None) -> Outline:
+    def cut_order(self, granularity: float, n_topics: int | None) -> Iterator[int]:
+        """The units that may start a topic, best first. With a number of topics, these are all."""
         check_settings(granularity, n_topics)
-        if n_topics and (order := self.prediction.own_order()):
-            topics = sorted(islice(order, min(n_topics, len(self.units))))
-        else:
-            topics = topic_cuts(self.units, self.probabilities, self.rule, granularity, n_topics)
-        subtopics = subtopic_cuts(self.units, self.probabilities, self.rule, granularity, topics)
-        return Outline(self.document, self._extents(topics, TOPIC), self._extents(subtopics, SUBTOPIC))
+        own = self.prediction.own_order() if n_topics else None
+        return own or topic_order(self.units, self.probabilities, self.rule, None if n_topics else granularity)
 
-    def topics(self, granularity: float = 0.5, n_topics: int | None = None) -> list[Topic]:
-        return self.outline(granularity, n_topics).to_topics()
+    def outline(self, granularity: float = 0.5, n_topics: int | None = None, titler: Titler | None = None) -> Outline:
+        cuts = islice(self.cut_order(granularity, n_topics), min(n_topics or len(self.units), len(self.units)))
+        return self.outline_at(sorted(cuts), granularity, titler)
+
+    def outline_at(
+        self, cuts: list[int], granularity: float, titler: Titler | None = None, titles: Sequence[str] = ()
+    ) -> Outline:
+        """With topics that start at these units, under any `titles` that are not empty."""
+        subtopics = subtopic_cuts(self.units, self.probabilities, self.rule, granularity, cuts)
+        return Outline(self.document, self._extents(cuts, TOPIC), self._extents(subtopics, SUBTOPIC), titler, titles)
+
+    def topics(
+        self, granularity: float = 0.5, n_topics: int | None = None, titler: Titler | None = None
+    ) -> list[Topic]:
+        return self.outline(granularity, n_topics, titler).to_topics()
 
     def _extents(self, cuts: list[int], level: int) -> list[Extent]:
         starts = self.units.starts[cuts].tolist()

@@ -11,6 +11,7 @@ from .decoding.rule import check_settings
 from .document import Document
 from .errors import TopicsegError
 from .readers.strings import as_document
+from .titles import Titler, check_titler
 from .topics import Topic
 
 if TYPE_CHECKING:
@@ -21,15 +22,36 @@ _BATCH_CHARACTERS, _BATCH_DOCUMENTS = 100_000, 128
 
 
 def segment(
-    source: str | Document, *, granularity: float = 0.5, n_topics: int | None = None, model: str | Path | None = None
+    source: str | Document,
+    *,
+    granularity: float = 0.5,
+    n_topics: int | None = None,
+    model: str | Path | None = None,
+    outline: Iterable[str] | None = None,
+    titler: Titler | None = None,
 ) -> list[Topic]:
     """Cut a text, or a document from `read`, into topics that tile it.
 
-    A higher `granularity`, from 0 to 1, gives more topics, and `n_topics` gives exactly that many.
-    `model` is a saved pipeline or an installed package, in place of the bundled model.
+    Args:
+        source: A text, or a document from `read`.
+        granularity: From 0 to 1. A higher one gives more topics.
+        n_topics: Gives exactly that many.
+        model: A saved pipeline or an installed package, in place of the bundled model.
+        outline: The topics' titles, in order, if you have them. An empty one is written for you, and a time, as in
+            "12:30 Questions", fixes where that topic starts.
+        titler: A function from a list of texts to a list of their titles, for the topics that have none.
     """
     check_settings(granularity, n_topics)
-    return analyze(source, model).topics(granularity, n_topics)
+    check_titler(titler)
+    if outline is None:
+        return analyze(source, model).topics(granularity, n_topics, titler)
+    from .alignment import align, parse_entries
+
+    if n_topics is not None:
+        raise TopicsegError("an outline does not go with a number of topics: it has one topic for each title")
+    entries = parse_entries(outline)
+    analysis, cuts, titles = align(load_segmenter(model), as_document(source), entries)
+    return analysis.outline_at(cuts, granularity, titler, titles).to_topics()
 
 
 def segment_all(
@@ -38,10 +60,12 @@ def segment_all(
     granularity: float = 0.5,
     n_topics: int | None = None,
     model: str | Path | None = None,
+    titler: Titler | None = None,
 ) -> Iterator[list[Topic]]:
     """What `segment` gives for each source, in order. Short ones go through the model together, which is faster."""
     check_settings(granularity, n_topics)
-    return (analysis.topics(granularity, n_topics) for analysis in analyze_all(sources, model))
+    check_titler(titler)
+    return (analysis.topics(granularity, n_topics, titler) for analysis in analyze_all(sources, model))
 
 
 def chunk(
@@ -54,6 +78,7 @@ def chunk(
     prefix_titles: bool = False,
     granularity: float = 0.5,
     model: str | Path | None = None,
+    titler: Titler | None = None,
 ) -> list["Chunk"]:
     """Cut a text at its topics and subtopics, and at the likeliest further places that the limits need.
 
@@ -68,14 +93,16 @@ def chunk(
         prefix_titles: Put "Topic > Subtopic" and a blank line in front of each chunk's text.
         granularity: As in `segment`.
         model: As in `segment`.
+        titler: As in `segment`.
     """
+    check_titler(titler)
     sizes: dict[str, Any] = {
         "min_size": min_size,
         "overlap": overlap,
         "tokenizer": tokenizer,
         "prefix_titles": prefix_titles,
     }
-    return next(chunk_all([source], max_size, **sizes, granularity=granularity, model=model))
+    return next(chunk_all([source], max_size, **sizes, granularity=granularity, model=model, titler=titler))
 
 
 def chunk_all(

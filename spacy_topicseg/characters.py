@@ -9,6 +9,10 @@ DOUBLE_WIDTH = "\u2e80-\uffef"
 # What steers a terminal, ends a line, reverses the text after it, or is half a surrogate pair.
 UNPRINTABLE = r"\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
 
+# A pattern for a name in an alphabet with capitals, such as "Odile van Farrow" or "Speaker 2".
+_CAPITALIZED = rf"(?![{UNSPACED}])[^\W\d_a-zß-ÿа-яё][\w.'’-]{{0,24}}"
+PERSON = rf"{_CAPITALIZED}(?: (?:[a-z]{{2,3}} ){{0,2}}(?:{_CAPITALIZED}|\d{{1,3}})){{0,3}}"
+
 _HAN = re.compile(f"[{HAN}]")
 _HALF_PAIR = re.compile(r"[\ud800-\udfff]")
 _UNPRINTABLE = re.compile(f"[{UNPRINTABLE}]")

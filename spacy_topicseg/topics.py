@@ -1,12 +1,15 @@
 """Topics as users get them."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from .document import Document
-from .titles import Label, label_subtopics, label_topics
+from .titles import Label, Titler, label_subtopics, label_topics
+
+_PREVIEW = 60  # characters of a topic's start; half as many in Chinese, whose characters are twice as wide
 
 
 class Extent(NamedTuple):
@@ -22,18 +25,20 @@ class Outline:
     document: Document
     topics: list[Extent]
     subtopics: list[Extent]
+    titler: Titler | None = None
+    titles: Sequence[str] = ()  # of the topics, from the user
 
     def label(self, level: int, index: int) -> Label:
         return (self._subtopic_labels if level else self._topic_labels)[index]
 
     @cached_property
     def _topic_labels(self) -> list[Label]:
-        return label_topics(self.document, [each[:2] for each in self.topics])
+        return label_topics(self.document, [each[:2] for each in self.topics], self.titles, self.titler)
 
     @cached_property
     def _subtopic_labels(self) -> list[Label]:
         topics, subtopics = ([each[:2] for each in level] for level in (self.topics, self.subtopics))
-        return label_subtopics(self.document, topics, self._topic_labels, subtopics)
+        return label_subtopics(self.document, topics, self._topic_labels, subtopics, self.titler)
 
     def inside(self, topic: int) -> range:
         """The indexes of a topic's subtopics."""
@@ -41,6 +46,8 @@ class Outline:
         return range(bisect_left(self.subtopics, (start,)), bisect_left(self.subtopics, (end,)))  # type: ignore[call-overload]
 
     def to_topics(self) -> list["Topic"]:
+        if self.titler and self.topics:  # so that its errors are those of the call
+            self.label(0, 0)
         subtopics = [Topic(*extent, [], self, 1, index) for index, extent in enumerate(self.subtopics)]
         return [
             Topic(*extent, [subtopics[inner] for inner in self.inside(index)], self, 0, index)
@@ -124,7 +131,14 @@ def times_of(document: Document, start: int, end: int) -> tuple[float, float] | 
 
     first = bisect_right(times, start, key=lambda timing: timing.start) - 1
     last = bisect_left(times, end, key=lambda timing: timing.start) - 1
-    return seconds(start, first), max(seconds(start, first), seconds(end, last))
+    ends = (
+        timing.end_time for timing in times[max(first, 0) : max(last, 0)]
+    )  # an earlier caption may outlast the last
+    return seconds(start, first), max(seconds(start, first), seconds(end, last), *ends)
+
+
+def duration_of(document: Document) -> float:
+    return max(timing.end_time for timing in document.times)
 
 
 def pages_of(document: Document, start: int, end: int) -> list[int] | None:
@@ -142,6 +156,16 @@ def place(topic: Topic) -> str:
     if topic.start_time is not None:
         return clock(topic.start_time)
     return f"p. {topic.pages[0]}" if topic.pages else ""
+
+
+def first_words(text: str, lang: str) -> str:
+    """On one line, in quotes."""
+    width = _PREVIEW // 2 if lang in ("zh", "ja", "ko") else _PREVIEW
+    start = " ".join(text.lstrip("\ufeff").split(maxsplit=width)[:width])
+    if len(start) <= width:
+        return f'"{start}"'
+    last_space = start.rfind(" ", 3 * width // 4, width + 1)
+    return f'"{start[: last_space if last_space > 0 else width]}…"'
 
 
 def clock(seconds: float) -> str:

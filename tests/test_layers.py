@@ -11,7 +11,7 @@ from .conftest import ROOT
 LAYERS = """
 errors files weights characters languages document
 readers text features runtime decoding
-titles topics analysis saved chunks chapters viewer
+titles topics analysis alignment saved chunks chapters viewer
 models training pipes api __init__
 integrations commands __main__
 """.split()  # noqa: SIM905

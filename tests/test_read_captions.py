@@ -128,3 +128,40 @@ def test_whisper_times_may_be_text_or_open_but_not_nonsense(captions):
     assert captions('{"segments": [{"start": "1.5", "end": null, "text": "a"}]}').times == ((0, 1.5, 1.5),)
     with pytest.raises(TopicsegError, match="segment 1 has the time 'n/a'"):
         captions('{"text": "a", "segments": [{"start": "n/a", "end": 1.5, "text": "a"}]}')
+
+
+@pytest.mark.parametrize("tag", ["<u>{}</u>", '<font color="#00ff00">{}</font>'])
+def test_a_caption_that_highlights_each_word_in_turn_is_read_once(captions, tag):
+    lines = [
+        f"{tag.format('Bees')} fly.",
+        "Bees fly.",
+        f"Bees {tag.format('fly.')}",
+        tag.format("No."),
+        tag.format("No."),
+    ]
+    document = captions(srt(*lines))
+    assert (document.text, document.times[0]) == ("Bees fly. No. No.", (0, 1, 4))
+
+
+@pytest.mark.parametrize(
+    "reading", ["<rt>mì", "<rt.a>mì</rt>", "<rt><b>mì</b></rt>", "<rp>(</rp><rt>mì</rt><rp>)</rp>"]
+)
+def test_a_reading_above_a_character_is_not_said(captions, reading):
+    assert captions(srt(f"采<ruby>蜜{reading}</ruby>了。")).text == "采蜜了。"
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("[SPEAKER_00]:", "[SPEAKER_01]:"),
+        ("(speaker 0)", "(speaker 1)"),
+        ("[Ann Lee]:", "Speaker 2:"),
+        ("Élise de la Tour:", "Ольга Петрова:"),
+        ("Ann (she/her):", "Bo van Dijk:"),
+    ],
+)
+def test_a_change_of_speaker_starts_a_line_and_no_label_is_prose(captions, labels):
+    one, other = labels
+    document = captions(srt(f"{one} Bees", f"{one} fly.", f"{other} Far?", f"{one} Yes.", f"{other} Oh."))
+    assert document.text.splitlines() == [f"{one} Bees {one} fly.", f"{other} Far?", f"{one} Yes.", f"{other} Oh."]
+    assert [document.text[start:end] for start, end in document.markup] == [one, one, other, one, other]

@@ -1,10 +1,11 @@
+import re
 from itertools import accumulate, pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_topicseg import Document, segment
+from spacy_topicseg import Document, read, segment
 from spacy_topicseg.document import Timing
 from spacy_topicseg.readers.markdown import parse_markdown
 from spacy_topicseg.titles import label_subtopics, label_topics
@@ -164,3 +165,63 @@ def test_titles_are_one_line_and_never_empty_or_repeated(parts, group):
 
 def test_a_title_does_not_end_in_a_past_participle():
     assert titles("The horse domesticated early. The horse domesticated slowly, on the steppe.") == ["Horse"]
+
+
+@pytest.mark.parametrize(
+    ("expected", "text"),
+    [
+        (
+            "Wärmepumpe",
+            "Ich habe eine Wärmepumpe. Nicht alle mögen sie, aber die Wärmepumpe heizt gut.",
+        ),
+        ("Bomba de calor", "Yo tengo una bomba de calor. No es barata, pero la bomba de calor calienta toda la casa."),
+        (
+            "Pompe à chaleur",
+            "Nous avons une pompe à chaleur. Elle est chère, mais la pompe à chaleur chauffe très bien.",
+        ),
+        ("Pompa di calore", "Io ho una pompa di calore. Non costa poco, ma la pompa di calore scalda tutta la casa."),
+        ("Bomba de calor", "Eu tenho uma bomba de calor. Não é barata, mas a bomba de calor aquece muito bem a casa."),
+        ("Тепловой насос", "У нас есть тепловой насос. Он не дешёвый, но тепловой насос очень хорошо греет."),
+        ("ヒートポンプ", "うちにはヒートポンプがあります。それは高いですが、ヒートポンプはとても暖かいです。"),
+        ("히트펌프", "우리는 히트펌프를 씁니다. 그것은 비싸지만 히트펌프는 아주 따뜻합니다."),
+    ],
+    ids=["de", "es", "fr", "it", "pt", "ru", "ja", "ko"],
+)
+def test_each_language_has_its_own_stop_words_phrases_and_capitals(expected, text):
+    assert titles(text) == [expected]
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Write to zebra@zebra.org or to zebra@zebra.org.",
+        "Photo: Zebra Pictures",
+        "Zebra Pictures / Getty Images",
+        "See www.zebra.com/zebra and zebra.com.",
+        "Voil&agrave; d&eacute;j&agrave;, &zebra; &zebra;.",
+        "1984. 1984, 1984 and 3.14.",
+    ],
+)
+def test_no_address_credit_entity_or_number_is_a_title_or_keyword(aside):
+    found = everything(labels(f"{aside}\n\n{SOLAR}", parse=parse_markdown))
+    assert found.startswith("solar panel")
+    assert not re.search(r"zebra|agrave|eacute|pictures|\d", found)
+
+
+@pytest.mark.parametrize("label", ["Émile van Quill:", "[Émile van Quill]:", "(speaker 0)"])
+def test_no_speaker_of_captions_is_in_a_title(tmp_path, label):
+    name = "Quill" if "Quill" in label else "So"
+    lines = [f"{label} {name} here.", f"{label} It is the roof.", f"BO: {name}, {name}! The roof?"]
+    cues = (f"00:0{at}.000 --> 00:0{at + 1}.000\n{line}\n\n" for at, line in enumerate(lines))
+    (tmp_path / "a.vtt").write_text("WEBVTT\n\n" + "".join(cues), "utf-8")
+    assert everything(segment(read(tmp_path / "a.vtt"))) == "roof roof"
+
+
+def test_a_common_heading_need_not_be_in_the_text():
+    parts = [
+        "Ada Quill (1901 to 1975) was a painter from Leeds, known for her large canvases of northern harbours.\n\n",
+        "Quill was born in Leeds, the second daughter of a weaver and his wife. Her father died when she was six, and "
+        "the family moved to York. She attended the grammar school there, and graduated from the college in 1922.\n\n",
+        SOLAR,
+    ]
+    assert titles(*parts)[1].startswith("Early life")

@@ -1,6 +1,5 @@
 """The viewer, in headless Chromium."""
 
-import shutil
 from pathlib import Path
 
 import pytest
@@ -8,8 +7,6 @@ from typer.testing import CliRunner
 
 from spacy_topicseg import Document, TopicsegError, read, segment, view
 from spacy_topicseg.commands.app import app
-
-from .browser import open_tab
 
 EXAMPLES = Path(__file__).parent.parent / "assets" / "examples"
 EN, ZH = ((EXAMPLES / name).read_text(encoding="utf-8") for name in ("en.txt", "zh.txt"))
@@ -22,38 +19,9 @@ SECTIONS = """() => [...document.querySelectorAll("section")].map((section) => [
 SLIDE = """(slider, step) => { slider.value = step; slider.dispatchEvent(new Event("input")); }"""
 
 
-@pytest.fixture(scope="module")
-def tab():
-    if not shutil.which("chromium"):
-        pytest.skip("needs chromium on PATH")
-    with open_tab(1100, 500) as tab:
-        yield tab
-
-
-@pytest.fixture
-def show(tab, tmp_path):
-    """Opens a page, and fails the test if the page throws, logs or fetches anything."""
-    events = []
-
-    def note(event):
-        events.append(getattr(event, "url", event))
-
-    def open_page(html):
-        (tmp_path / "page.html").write_text(html, encoding="utf-8")
-        tab.goto((tmp_path / "page.html").as_uri())
-        return tab
-
-    for name in ("pageerror", "console", "request"):
-        tab.on(name, note)
-    yield open_page
-    for name in ("pageerror", "console", "request"):
-        tab.remove_listener(name, note)
-    assert set(events) == {(tmp_path / "page.html").as_uri()}
-
-
 def expected(source, granularity):
     return [
-        [topic.start, topic.title or "Untitled", list(topic.keywords), [s.text for s in topic.subtopics or [topic]]]
+        [topic.start, topic.title, list(topic.keywords), [s.text for s in topic.subtopics or [topic]]]
         for topic in segment(source, granularity=granularity)
     ]
 
@@ -122,7 +90,8 @@ def test_it_runs_in_a_notebooks_frame(show):
 def test_a_long_page_holds_its_text_once(tmp_path):
     text = (EN + "\n\n") * 15
     view(text).save(tmp_path / "page.html")
-    assert len(text) < (tmp_path / "page.html").stat().st_size < 2 * len(text) + 20_000
+    assert len(text) < (tmp_path / "page.html").stat().st_size - len(view("").html) < 2 * len(text) + 20_000
+    assert (tmp_path / "page.html").read_text("utf-8").count(EN[:40]) == 15
 
 
 @pytest.mark.parametrize("settings", [{"gold": [99]}, {"gold": [-1]}, {"gold": [1.5]}, {"granularity": 2}])

@@ -32,7 +32,10 @@ _TAGS = {"NOUN": NOUN, "PROPN": NAME, "ADJ": ADJECTIVE, "VERB": VERB}
 def main(output: Path, corpora: list[Path]) -> None:
     """Write OUTPUT/LANG.jsonl, with a text and the tags of its words in each row. Files that are there are kept."""
     output.mkdir(parents=True, exist_ok=True)
-    files, probe = [file for corpus in corpora for file in corpus_files(corpus)], None
+    files, probe = (
+        sorted((file for corpus in corpora for file in corpus_files(corpus)), key=lambda file: file.name),
+        None,
+    )
     for lang in (each for each in TAGGED if not (output / f"{each}.jsonl").exists()):
         if lang in _PIPELINES:
             name, size = _PIPELINES[lang]

@@ -25,7 +25,6 @@ from ..dev_sets import LEFT_OUT
 from .sections import Sections, common_headings, read_sections, reward, stems_of
 
 _DISCOUNTS = {"pairs": 0.8, "headings": 0.9}  # chosen on the left-out sources
-_BACK_MATTER = "references,see also,external links,notes,further reading,bibliography,sources,footnotes"
 _KEPT_NEGATIVES = 0.12  # of the words that are not in their heading
 _PRIOR = 5  # uses, against which rare cues count for little
 _BATCH = 1024
@@ -39,7 +38,7 @@ def main(
     """`--most` headings are read of each source. `--leave-out` keeps back the sources that settings are chosen on."""
     torch.manual_seed(0)
     found = [each for each in read_sections(corpora, most) if not (leave_out and each.source in LEFT_OUT)]
-    common = common_headings(found, set(_BACK_MATTER.split(",")))
+    common = common_headings(found)
     bounds = pairwise(accumulate(map(len, common.values()), initial=0))
     headings = [heading for each in common.values() for heading in each]
     ranker = Ranker(

@@ -25,6 +25,20 @@ _NUMBERING = re.compile(
 )
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]{2,}")
 _LONGEST_TEXT = 100_000
+_SHORT = re.compile(r"[^\W\d]+(?:[ '’][^\W\d]+){0,2}")
+# These head lists of links, which the text of a topic never is.
+_BACK_MATTER = re.compile(
+    r"r[eé]f[eé]r[eê]n\w+|see also|external links|notes|further reading|bibliogra\w+|sources|footnotes|siehe auch"
+    r"|(?:consulte|ver|veja) tamb\w+|vedi anche|vedere anche|см\. также"
+    r"|参[考见見照]\w*|関連項目|脚注|참[고조].*|같이 보기|외부 링크",
+    re.IGNORECASE,
+)
+
+
+class _Use(NamedTuple):
+    spelling: str
+    source: str
+    is_named: bool  # in its section's text
 
 
 class Sections(NamedTuple):
@@ -39,7 +53,7 @@ class Sections(NamedTuple):
 
 def read_sections(corpora: list[Path], most: int) -> Iterator[Sections]:
     """About `most` headings of each source, and twice as many of speech."""
-    for file in (file for corpus in corpora for file in corpus_files(corpus)):
+    for file in sorted((file for corpus in corpora for file in corpus_files(corpus)), key=lambda file: file.name):
         if any(fnmatch(file.stem, pattern) for pattern in _TEMPLATES):
             continue
         rng, records, taken = Random(file.stem), list(islice(read_records(file), 2000)), 0
@@ -59,25 +73,27 @@ def read_sections(corpora: list[Path], most: int) -> Iterator[Sections]:
                 yield Sections(file.stem, lang, record.document, spans, headings)
 
 
-def common_headings(found: list[Sections], excluded: set[str]) -> dict[str, list[str]]:
-    """For each language, the short headings that many documents have, in several sources or in Wikipedia."""
-    uses: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+def common_headings(found: list[Sections]) -> dict[str, list[str]]:
+    """For each language, the short headings that many documents have, in several sources or in Wikipedia.
+
+    One that its sections nearly always contain is left to the phrases: most such are names.
+    """
+    uses: dict[tuple[str, str], list[_Use]] = defaultdict(list)
     for each in found:
         lang = heading_language(each.lang, each.document.text)
-        for heading in sorted(set(each.headings)):
-            if re.fullmatch(r"[^\W\d]+(?:[ '’][^\W\d]+){0,2}", heading) and heading.lower() not in excluded:
-                uses[lang, heading.lower()][each.source] += 1
-                spellings[lang, heading.lower()][heading] += 1
+        for heading, (start, end) in dict(zip(each.headings, each.spans, strict=True)).items():
+            if _SHORT.fullmatch(heading) and not _BACK_MATTER.fullmatch(heading):
+                is_named = stems_of(heading, each.lang) <= stems_of(each.document.text[start:end][:3000], each.lang)
+                uses[lang, heading.lower()].append(_Use(heading, each.source, is_named))
     common = defaultdict(list)
-    for key, sources in sorted(uses.items()):
-        is_general = len(sources) > (2 if key[0] == "en" else 1) or any(
-            "wiki" in name and name != "oiwiki" for name in sources
+    for (lang, _), own in sorted(uses.items()):
+        spellings, sources, named = zip(*own, strict=True)
+        fewest_sources, fewest_uses = (3, 10) if lang == "en" else (2, 5)
+        is_general = len(set(sources)) >= fewest_sources or any(
+            "wiki" in name.removeprefix("oiwiki") for name in sources
         )
-        if is_general and sources.total() >= (10 if key[0] == "en" else 6):
-            common[key[0]].append(
-                max(spellings[key], key=lambda each: (each == each.capitalize(), spellings[key][each]))
-            )
+        if is_general and len(own) >= fewest_uses and sum(named) < 0.7 * len(own):
+            common[lang].append(max(spellings, key=lambda each: (each == each.capitalize(), spellings.count(each))))
     return dict(common)
 
 

@@ -104,11 +104,10 @@ def _examples(passages: list[dict[str, Any]]) -> tuple[torch.Tensor, torch.Tenso
 
 
 def _stop_words(folder: Path, lang: str, passages: list[dict[str, Any]]) -> list[str]:
-    """Ours, and those of spaCy's that are not mostly nouns. Text in another script is full of English too."""
+    """Ours, and those of spaCy's that are seldom nouns. Text in another script is full of English too."""
     uses = Counter(_tagged(passages[:5000]))
-    listed = [
-        word for word in spacy.util.get_lang_class(lang).Defaults.stop_words if uses[word, True] <= uses[word, False]
-    ]
+    known = spacy.util.get_lang_class(lang).Defaults.stop_words
+    listed = [word for word in known if 9 * uses[word, True] <= uses[word, False]]
     english = _stop_words(folder, "en", []) if lang in ("ru", "zh", "ja", "ko") else []
     return [*filter(None, listed), *(folder / f"{lang}.txt").read_text("utf-8").split(), *english]
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..analysis import Analysis
 from ..errors import TopicsegError
+from ..titles import Titler
 from . import breaks
 from .chunk import Chunk
 from .overlaps import Overlaps
@@ -26,14 +27,20 @@ class _Draft(NamedTuple):
 
 
 def cut_chunks(
-    analysis: Analysis, limits: Limits, measure: Measure, *, granularity: float = 0.5, prefix_titles: bool = False
+    analysis: Analysis,
+    limits: Limits,
+    measure: Measure,
+    *,
+    granularity: float = 0.5,
+    prefix_titles: bool = False,
+    titler: Titler | None = None,
 ) -> list[Chunk]:
     if (overhead := measure("")) + limits.overlap >= limits.maximum:
         raise TopicsegError(
             f"a maximum size of {limits.maximum} leaves no room for text: the tokenizer adds {overhead} "
             f"to every chunk, and the overlap is {limits.overlap}"
         )
-    topics = analysis.topics(granularity)
+    topics = analysis.topics(granularity, titler=titler)
     if not topics:
         return []
     paths = TopicPaths(topics, limits, measure, prefix_titles)

@@ -9,6 +9,7 @@ import typer
 from ..document import Document
 from . import options
 from .console import json_line
+from .titler import load_titler
 
 
 def chunk(
@@ -20,6 +21,7 @@ def chunk(
     prefix_titles: options.PrefixTitles = False,
     granularity: options.Granularity = 0.5,
     model: options.Model = None,
+    titler: options.Titler = None,
     encoding: options.Encoding = None,
     whole_page: options.WholePage = False,
     output: options.Output = None,
@@ -38,12 +40,13 @@ def chunk(
         prefix_titles=prefix_titles,
         granularity=granularity,
         model=model,
+        titler=titler,
     )
     run_batch(Job(render, encoding, whole_page, gpu), files, output, jobs)
 
 
-def _render(documents: Sequence[Document], **settings: Any) -> Iterator[str]:
+def _render(documents: Sequence[Document], titler: str | None, **settings: Any) -> Iterator[str]:
     from ..api import chunk_all
 
-    for document, chunks in zip(documents, chunk_all(documents, **settings), strict=True):
+    for document, chunks in zip(documents, chunk_all(documents, titler=load_titler(titler), **settings), strict=True):
         yield "".join(json_line({"id": document.id, **each.to_dict()}) for each in chunks)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from types import ModuleType
@@ -37,6 +38,7 @@ def ray_session(address: str | None, jobs: int) -> Iterator[None]:
             elif is_ours:
                 _start_local(ray, jobs or count_cores())
             logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+            warnings.filterwarnings("ignore", "The maximum number of concurrent tasks")  # on Ray's own listing of files
             context = data.DataContext.get_current()
             context.enable_progress_bars = False
             context.raise_original_map_exception = True

@@ -30,6 +30,10 @@ Model = Annotated[
 ]
 Granularity = Annotated[float, typer.Option(min=0, max=1, metavar="G", help="Higher gives more topics.")]
 TopicCount = Annotated[int | None, typer.Option(min=1, metavar="N", help="Make exactly this many topics.")]
+Titler = Annotated[
+    str | None,
+    typer.Option(metavar="MODULE:FUNCTION", help="Your own function from a list of topics' texts to their titles."),
+]
 
 MinSize = Annotated[int, typer.Option(min=0, metavar="N", help="The least size of a chunk, where the maximum allows.")]
 Overlap = Annotated[

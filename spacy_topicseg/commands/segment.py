@@ -12,11 +12,10 @@ from ..characters import printable
 from ..document import Document
 from . import options
 from .console import json_line
+from .titler import load_titler
 
 if TYPE_CHECKING:
     from ..topics import Topic
-
-_PREVIEW = 60  # characters of a topic's start; half as many in Chinese, whose characters are twice as wide
 
 
 def segment(
@@ -25,6 +24,7 @@ def segment(
     granularity: options.Granularity = 0.5,
     n_topics: options.TopicCount = None,
     model: options.Model = None,
+    titler: options.Titler = None,
     encoding: options.Encoding = None,
     whole_page: options.WholePage = False,
     output: options.Output = None,
@@ -34,12 +34,13 @@ def segment(
     """Print the topics of documents."""
     from .batch import Job, run_batch
 
-    render = partial(_render, as_json=as_json, granularity=granularity, n_topics=n_topics, model=model)
+    render = partial(_render, as_json=as_json, granularity=granularity, n_topics=n_topics, model=model, titler=titler)
     run_batch(Job(render, encoding, whole_page, gpu), files, output, jobs)
 
 
-def _render(documents: Sequence[Document], *, as_json: bool, **settings: Any) -> Iterator[str]:
-    return map(partial(_text, as_json=as_json), documents, spacy_topicseg.segment_all(documents, **settings))
+def _render(documents: Sequence[Document], *, as_json: bool, titler: str | None, **settings: Any) -> Iterator[str]:
+    found = spacy_topicseg.segment_all(documents, titler=load_titler(titler), **settings)
+    return map(partial(_text, as_json=as_json), documents, found)
 
 
 def _text(document: Document, topics: list["Topic"], as_json: bool) -> str:
@@ -47,19 +48,18 @@ def _text(document: Document, topics: list["Topic"], as_json: bool) -> str:
         rows = [topic.to_dict() for topic in topics]
         return json_line({"id": document.id, "lang": document.lang, "text": document.text, "topics": rows})
     count = f"{len(topics) or 'no'} topic{'' if len(topics) == 1 else 's'}"
-    lines = [
-        f"{document.id} ({count})",
-        *_outline(topics, _PREVIEW // 2 if document.lang in ("zh", "ja", "ko") else _PREVIEW),
-    ]
+    lines = [f"{document.id} ({count})", *_outline(topics, document.lang)]
     return "".join(printable(line) + "\n" for line in lines) + "\n"
 
 
-def _outline(topics: Sequence["Topic"], width: int) -> Iterator[str]:
+def _outline(topics: Sequence["Topic"], lang: str) -> Iterator[str]:
+    from ..topics import first_words
+
     digits = len(str(len(topics)))
     indent = " " * (digits + 4)
     for number, topic in enumerate(topics, 1):
         yield f"  {number:>{digits}}. {_heading(topic)}"
-        yield indent + _preview(topic.text, width)
+        yield indent + first_words(topic.text, lang)
         for subtopic in topic.subtopics:
             if subtopic.start > topic.start or subtopic.title != topic.title:
                 yield f"{indent}- {_heading(subtopic)}"
@@ -70,11 +70,3 @@ def _heading(topic: "Topic") -> str:
 
     title = " ".join(topic.title.split()) or "(untitled)"
     return f"{title} [{where}]" if (where := place(topic)) else title
-
-
-def _preview(text: str, width: int) -> str:
-    start = " ".join(text.lstrip("\ufeff").split(maxsplit=width)[:width])
-    if len(start) <= width:
-        return f'"{start}"'
-    last_space = start.rfind(" ", 3 * width // 4, width + 1)
-    return f'"{start[: last_space if last_space > 0 else width]}…"'

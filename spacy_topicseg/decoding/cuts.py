@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress, islice, pairwise
+from itertools import chain, compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,30 +26,31 @@ def with_headings(units: Units, probabilities: NDArray[np.float64]) -> NDArray[n
     return certain
 
 
-def topic_cuts(
-    units: Units, probabilities: NDArray[np.float64], rule: Rule, granularity: float, n_topics: int | None = None
-) -> list[int]:
-    """The sorted units that start a topic, 0 among them."""
+def topic_order(
+    units: Units, probabilities: NDArray[np.float64], rule: Rule, granularity: float | None
+) -> Iterator[int]:
+    """Units, best cut first: those that the granularity cuts at, or without one all. A higher one adds to the end."""
     if not len(units):
-        return []
-    if n_topics is None:
-        return _above_threshold(units, probabilities, rule, TOPIC, granularity, [0])
+        return
+    if granularity is not None:
+        yield from dict.fromkeys(_above_threshold(units, probabilities, rule, TOPIC, granularity, [0]))
+        return
     headings = _heading_cuts(units, SUBTOPIC)
     headings.sort(key=lambda unit: units.heading_levels[unit])
     ranked = (unit for unit, _ in ranked_cuts(units, probabilities, rule, TOPIC, [0, *headings]))
     rest = np.argsort(-probabilities[:, TOPIC], kind="stable").tolist()
-    cuts: set[int] = set()
-    fresh = (unit for unit in chain([0], headings, ranked, rest) if unit not in cuts)
-    for unit in islice(fresh, min(n_topics, len(units))):
-        cuts.add(unit)
-    return sorted(cuts)
+    given: set[int] = set()
+    for unit in chain([0], headings, ranked, rest):
+        if unit not in given:
+            given.add(unit)
+            yield unit
 
 
 def subtopic_cuts(
     units: Units, probabilities: NDArray[np.float64], rule: Rule, granularity: float, topics: Sequence[int]
 ) -> list[int]:
     """The sorted units that start a subtopic, those of `topics` among them."""
-    return _above_threshold(units, probabilities, rule, SUBTOPIC, granularity, topics) if topics else []
+    return sorted(set(_above_threshold(units, probabilities, rule, SUBTOPIC, granularity, topics))) if topics else []
 
 
 def ranked_cuts(
@@ -93,7 +94,7 @@ def _above_threshold(
     fixed = [*taken, *_heading_cuts(units, level)]
     threshold, made = rule.threshold(level, granularity), len(set(fixed))
     if level == SUBTOPIC:
-        return sorted({*fixed, *(unit for unit, _ in ranked_cuts(units, probabilities, rule, level, fixed, threshold))})
+        return [*fixed, *(unit for unit, _ in ranked_cuts(units, probabilities, rule, level, fixed, threshold))]
     count = rule.expected_count(count_evidence(probabilities, len(units.tokens)))
     ranked = ranked_cuts(units, probabilities, rule, level, fixed, threshold * rule.threshold_factor(1, count))
     found = []
@@ -103,8 +104,8 @@ def _above_threshold(
         found.append((unit, worth))
     enough = rule.whole * threshold / rule.thresholds[level] if rule.whole else 0
     if worth_of_cutting([worth for _, worth in found], len(units.tokens)) < enough:
-        return sorted(set(fixed))
-    return sorted({*fixed, *(unit for unit, _ in found)})
+        return fixed
+    return [*fixed, *(unit for unit, _ in found)]
 
 
 def _heading_cuts(units: Units, level: int) -> list[int]:

@@ -95,10 +95,6 @@ class WordTable:
             rows[first] = np.where(words != UNKNOWN, words, rows[first])
         return rows
 
-    def frequencies(self, words: Sequence[str]) -> NDArray[np.float32]:
-        """Each word's share of running text, or 0 if it is unknown."""
-        return self.shares[self.find(hash_words([word or " " for word in words]))]
-
 
 def distinct(rows: NDArray[Any]) -> NDArray[np.int32]:
     """`UNKNOWN`, and the other rows that occur, sorted. Faster than `np.unique`."""

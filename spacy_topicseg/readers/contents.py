@@ -7,19 +7,19 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Generator, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar
 
 from ..errors import TopicsegError
+from .captions.rows import are_segments, json_captions
 from .encoding import codec_name, decode, detect_encoding
 from .formats import GZIP, binary_format, suffix_of, text_format
-from .limits import MAX_BYTES, check_size
-from .whisper import whisper_captions
+from .limits import HEAD, MAX_BYTES, check_size
 
 Parsed = TypeVar("Parsed")
 
-_HEAD = 2**16
 _DECODER = json.JSONDecoder(strict=False)  # tabs typed into a string do no harm
 _NOT_SPACE = re.compile(r"\S")
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
@@ -70,15 +70,21 @@ def _parsed(content: Content, parse: Callable[[Content], Parsed]) -> Parsed | To
 
 
 def _contents(file: Any, path: Path, name: str, encoding: str | None, any_rows: bool) -> Iterator[Content]:
-    head = file.read(_HEAD)
+    head = file.read(HEAD)
     if head.startswith(GZIP):
         file = gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(head, file)))
-        head = file.read(_HEAD)
+        head = file.read(HEAD)
     if binary := binary_format(head):
         yield Content(binary, head + _read_rest(file, path), name)
         return
     codec = codec_name(encoding) if encoding else detect_encoding(head)
     format = text_format(head.decode(codec, "replace").lstrip("\ufeff"), suffix_of(path), any_rows)
+    if format == "jsonl" and _holds_segments(head.decode(codec, "replace")):
+        text = decode(head + _read_rest(file, path), encoding).rstrip("\x1a")
+        if not json_captions(transcript := {"segments": list(_values(text, name_line=True))}):
+            raise TopicsegError("a line of this transcript lacks its times or its text")
+        yield Content("json", transcript, name)
+        return
     if format == "jsonl":
         lines = io.TextIOWrapper(io.BufferedReader(_Rewound(head, file)), codec, "surrogateescape")
         yield from (Content(format, value, name, number) for number, value in _line_values(lines, encoding))
@@ -92,9 +98,9 @@ def _read_rest(file: IO[bytes], path: Path) -> bytes:
     if str(path) != "-":
         check_size(path.stat().st_size, MAX_BYTES, "the file")
     pieces = []
-    while piece := file.read(_HEAD):
+    while piece := file.read(HEAD):
         pieces.append(piece)
-        check_size(len(pieces) * _HEAD, MAX_BYTES, "the input")
+        check_size(len(pieces) * HEAD, MAX_BYTES, "the input")
     return b"".join(pieces)
 
 
@@ -109,11 +115,23 @@ def _line_values(lines: io.TextIOWrapper, encoding: str | None) -> Iterator[tupl
             yield number, error
 
 
+def _holds_segments(head: str) -> bool:
+    rows = []
+    with suppress(TopicsegError):  # the head may end inside a row
+        for row in islice(_values(head.lstrip("\ufeff"), name_line=False), 3):
+            rows.append(row)
+    return are_segments(rows)
+
+
 def _rows(value: Any) -> list[Any]:
     if not isinstance(value, list):
         return [value]
-    transcript = {"segments": value}
-    return [transcript] if whisper_captions(transcript) else value
+    if json_captions(transcript := {"segments": value}):
+        return [transcript]
+    # The command of youtube-transcript-api prints a list of transcripts.
+    return [
+        {"segments": each} if isinstance(each, list) and json_captions({"segments": each}) else each for each in value
+    ]
 
 
 def _values(text: str, *, name_line: bool) -> Iterator[Any]:

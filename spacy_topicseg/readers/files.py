@@ -9,10 +9,11 @@ from pathlib import Path
 
 from ..document import Document
 from ..errors import TopicsegError
-from .captions import join_captions, parse_captions
+from .captions import parse_captions
+from .captions.joining import join_captions
+from .captions.rows import json_captions
 from .contents import Content, read_file
 from .strings import as_document
-from .whisper import whisper_captions
 
 _SYSTEM_NAMES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
@@ -87,7 +88,7 @@ def parse_document(content: Content, whole_page: bool) -> Document:
 def _parse_row(content: Content) -> Document:
     _, row, name, number = content
     id = "" if row.get("id") is None else str(row["id"])
-    if captions := whisper_captions(row):
+    if captions := json_captions(row):
         return join_captions(captions, id or (f"{name}:{number}" if number > 1 else name))
     if "text" not in row:
         raise TopicsegError(f'no "text" field among {ascii(list(row))[:100]}')

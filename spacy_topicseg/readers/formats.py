@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..errors import TopicsegError
+from .captions import caption_parser
 
 TextFormat = Literal["captions", "html", "json", "jsonl", "markdown", "text"]
 
@@ -19,15 +20,12 @@ _UNREAD = {
     b"\x89PNG": "an image, not text",
     b"\xff\xd8\xff": "an image, not text",
 }
-_TIMES = r"\s*+(?:\d++\s++)?[\d:]++(?:[.,]\d++)?[ \t]*+-->[ \t]*+\d++:"
-_CAPTIONS = re.compile(rf"\s*+WEBVTT(?:\s|\Z)|{_TIMES}")
-_LATER_TIMES = re.compile(r":\d\d(?:[.,]\d{1,3})?[ \t]{0,9}-->[ \t]{0,9}\d{1,4}:")
 _PAGE = re.compile(r"\s*+(?:(?><!--.*?-->|<\?xml[^>]*+>)\s*+)*+<(?:!doctype\s++html|html|head|body)[\s>]", re.I | re.S)
 _FRAGMENT = re.compile(r"\s*+<(?:p|div|h[1-6]|article|section|main|meta|title|table|ul|ol)[\s>]", re.I)
 _TAG = re.compile(r"</[a-z][a-z0-9]*+>|<(?:p|br|div|li|h[1-6])[\s/>]", re.I)
-_JSON_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
-_JSON_WHOLE = re.compile(r"\s*+(?:\[\s*+[{\]]|\{[ \t]*+[\r\n])")
-_JSON_TEXT = re.compile(r'"text"\s*+:')
+_JSON_START = re.compile(r'\s*+(?:\[\s*+){0,2}\{\s*+"')
+_JSON_WHOLE = re.compile(r"\s*+(?:(?:\[\s*+){1,2}[{\]]|\{[ \t]*+[\r\n])")
+_JSON_TEXT = re.compile(r'"(?:text|startTime)"\s*+:')
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*+%PDF-\d")
 
 
@@ -52,7 +50,7 @@ def text_format(head: str, suffix: str, any_rows: bool = False) -> TextFormat:
 
     Without a JSON extension, rows are known by their "text" field, unless `any_rows` is set.
     """
-    if _CAPTIONS.match(head) or (suffix in (".srt", ".vtt") and _LATER_TIMES.search(head)):
+    if caption_parser(head, suffix):
         return "captions"
     if _PAGE.match(head):
         return "html"

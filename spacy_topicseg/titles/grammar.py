@@ -35,7 +35,7 @@ _RULES = {
         "в во на с со к по о об от из у за при без до над под между",
     ),
     "es": (*_ROMANCE, "de del", "y", "el la los las un una"),
-    "fr": (*_ROMANCE, "de du des d'", "et", "le la l' un une"),
+    "fr": (*_ROMANCE, "de du des d' à", "et", "le la l' un une"),
     "it": (*_ROMANCE, "di del dello della dell' dei degli delle", "e", "un una"),
     "pt": (*_ROMANCE, "de do da dos das", "e", "um uma"),
     "zh": (*_UNSPACED, "的", "和 与 及", ""),

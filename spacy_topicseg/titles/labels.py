@@ -5,7 +5,7 @@ import threading
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain, count, repeat
 from typing import NamedTuple
 from weakref import ref
 
@@ -16,6 +16,7 @@ from ..document import Document, Range
 from .headings import Headings
 from .prose import find_prose, opening_words
 from .ranking import Choice, Ranker, Ranking, Reading, bundled_ranker
+from .titler import Titler, ask_titler
 
 _KEYWORDS = 5
 _PIECE_CHARACTERS, _PIECE_RANGES = 100_000, 100  # are ranked together; bounds time and memory
@@ -39,9 +40,17 @@ class _Last(NamedTuple):
 _local = threading.local()
 
 
-def label_topics(document: Document, topics: Sequence[Range], ranker: Ranker | None = None) -> list[Label]:
+def label_topics(
+    document: Document,
+    topics: Sequence[Range],
+    given: Sequence[str] = (),
+    titler: Titler | None = None,
+    ranker: Ranker | None = None,
+) -> list[Label]:
+    """A title is the first that is not empty of: the given one, the heading, the titler's, and the ranker's."""
     headings = Headings(document)
-    return _label(document, topics, list(map(headings.outermost, topics)), [""] * len(topics), ranker)
+    titles = [title or headings.outermost(span) for span, title in zip(topics, chain(given, repeat("")), strict=False)]
+    return _label(document, topics, ask_titler(titler, document, topics, titles), [""] * len(topics), ranker)
 
 
 def label_subtopics(
@@ -49,7 +58,7 @@ def label_subtopics(
     topics: Sequence[Range],
     outer: list[Label],
     spans: Sequence[Range],
-    ranker: Ranker | None = None,
+    titler: Titler | None = None,
 ) -> list[Label]:
     """The `spans` tile the topics, whose labels are `outer`. One that is a whole topic shares its label."""
     headings, starts = Headings(document), [start for start, _ in topics]
@@ -58,7 +67,8 @@ def label_subtopics(
     titles = [
         headings.innermost(span) or (label.title if label else "") for span, label in zip(spans, sole, strict=True)
     ]
-    inner = outer if all(sole) else _label(document, spans, titles, [outer[at].title for at in parents], ranker)
+    titles = ask_titler(titler, document, spans, titles)
+    inner = outer if all(sole) else _label(document, spans, titles, [outer[at].title for at in parents], None)
     return [
         Label(title or own.title, (label or own).keywords)
         for title, own, label in zip(titles, inner, sole, strict=False)

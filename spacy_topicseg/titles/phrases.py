@@ -91,7 +91,7 @@ def _oblique(terms: Terms, ties: NDArray[Any]) -> NDArray[np.bool_]:
         return ((governed == GOVERNS) | (governed == OF)) & ((last == ord("n")) | (last == ord("s")))
     follows = np.roll(ties == _NEXT_TO, 1)
     found = (governed == GOVERNS) | (governed == OF) | (follows & (np.roll(terms.tags, 1) != ADJECTIVE))
-    found |= np.isin(before << 16 | last, [ord(one) << 16 | ord(other) for one, other in _RUSSIAN_OBLIQUE.split()])
+    found |= np.isin(before << 16 | last, [ord(each[0]) << 16 | ord(each[1]) for each in _RUSSIAN_OBLIQUE.split()])
     return found | (follows & np.roll(found, 1))
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..characters import HAN
+from ..characters import HAN, PERSON
 from ..document import Document, Range
 from ..text.asides import are_credits
 from ..text.tokens import HAN as HAN_KIND
@@ -24,10 +24,9 @@ _NOT_PROSE = re.compile(
     r"://[!-~]+|\.(?:com|org|net|edu|gov|io|cn|de|fr|ru|jp|html?)\b|`[^`\n]{1,200}`|\{[^{}\n]{1,80}\}"
     r"|</?[A-Za-z][^<>\n]{0,200}>|" + "|".join(rf"\{bracket} ?{_SOUNDS} ?[\])）】]" for bracket in "[(（【")
 )
-_NAME = r"[^\W\d_a-zß-ÿа-яё][\w.'’-]{0,24}"
 _SPEAKER = re.compile(
     r"(?:^|(?<=[.?!>] )|(?<=[。？！]))[ \t>\[-]{0,4}"
-    rf"([{HAN}]{{1,4}} ?[A-Z\d]{{0,2}}|(?![{HAN}]){_NAME}(?: (?:[a-z]{{2,3}} ){{0,2}}(?:{_NAME}|\d{{1,3}})){{0,3}})"
+    rf"([{HAN}]{{1,4}} ?[A-Z\d]{{0,2}}|{PERSON})"
     r"(?: ?\([^()\n]{1,60}\))?\]? ?\Z",
     re.MULTILINE,
 )
@@ -62,6 +61,7 @@ def find_prose(document: Document, span: Range, lang: str) -> Prose:
     text = _NOT_PROSE.sub(lambda match: "_".ljust(len(match[0]) - 1) + "_", text)  # a word that touches "_" is barred
     text = blank_out(text, sorted(hidden), " ").replace(" et al.", "_     .").replace(" et al,", "_     ,")
     text, speakers = _without_speakers(text, 1 if document.times else _TURNS_OF_A_SPEAKER)
+    speakers += _labelled_speakers(document)
     if lang not in ("zh", "ja", "ko") and not _SMALL_WORD.search(text):  # broadcast captions shout
         text = fold(text) if len(text) > _LONGEST_ACRONYMS else text
     words = find_words(text, lang)
@@ -75,6 +75,12 @@ def find_prose(document: Document, span: Range, lang: str) -> Prose:
 
 def _within(ranges: Sequence[Any], span: Range) -> Sequence[Any]:
     return ranges[bisect_right(ranges, span[0], key=itemgetter(1)) : bisect_left(ranges, span[1], key=itemgetter(0))]
+
+
+def _labelled_speakers(document: Document) -> set[str]:
+    """The readers of captions make markup of labels."""
+    marked = {document.text[start:end] for start, end in document.markup} if document.times else set()
+    return {label.partition(" (")[0] for label in marked if len(label) < _LONGEST_LABEL and label.endswith((":", "："))}
 
 
 def _without_speakers(text: str, fewest_turns: int) -> tuple[str, list[str]]:

@@ -18,8 +18,8 @@ TAGS = OTHER, NOUN, NAME, ADJECTIVE, GERUND, VERB = range(6)
 TAGGED = ("en", "de", "es", "fr", "it", "pt", "ru")
 BITS, REACH = 17, 2  # of a row's number in the table; words on each side that the tagger reads
 
-# jieba's tags. The others are those of pronouns, adverbs, particles and numbers.
-_CHINESE = {NOUN: "n ng j vn an s k", NAME: "ns nt nz nr nrt nrfg", ADJECTIVE: "a b l", VERB: "v"}
+# jieba's tags. Before a noun, an adverb is an adjective. The others are those of pronouns, particles and numbers.
+_CHINESE = {NOUN: "n ng j vn an s k", NAME: "ns nt nz nr nrt nrfg", ADJECTIVE: "a b d l", VERB: "v"}
 _CHINESE_SUFFIXES = "性化器率者法机库表图权费税队馆业学型式值端层树链码"
 _KOREAN_VERB_STEMS = "하되있없않았었겠으"  # what is left of a verb whose ending looks like a particle
 _KOREAN_VERB_ENDINGS = "다요는은을를며면게고서어아여던운른된한할될히까죠데록듯니라려러져쳐켜룰릴줄올볼진친낸"

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis import Segmenter
-from ..decoding.cuts import ranked_cuts, topic_cuts
+from ..decoding.cuts import ranked_cuts, topic_order
 from ..decoding.rule import SUBTOPIC, TOPIC, Rule, count_evidence, worth_of_cutting
 from ..runtime.logits import cross_entropy, sigmoid
 from .corpora.record import Record
@@ -110,7 +110,7 @@ def _errors(
 ) -> NDArray[Any]:
     """A document's counts under each pull, threshold and `whole`. Every setting takes some of the same ranked cuts."""
     units, probabilities = case.lesson.units, rule.probabilities(case.logits)
-    taken = topic_cuts(units, probabilities, rule, 0.5) if level == SUBTOPIC else [0]
+    taken = sorted(topic_order(units, probabilities, rule, 0.5)) if level == SUBTOPIC else [0]
     ranked = list(ranked_cuts(units, probabilities, rule, level, taken, _THRESHOLDS[0]))
     worths, evidence = [worth for _, worth in ranked], count_evidence(probabilities, len(units.tokens))
     count, pulled = rule.expected_count(evidence), (rule._replace(pull=pull) for pull in pulls)

@@ -1,1 +1,1 @@
-"""One self-contained HTML page that shows a document's topics."""
+"""One self-contained HTML page that shows a document's topics, and lets a person correct them."""

@@ -1,6 +1,7 @@
 """What the page shows, worked out here for every step of its slider, so that the page needs no decoder."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import Any
@@ -8,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..analysis import Analysis
-from ..document import Block
-from ..topics import Topic, place
+from ..document import Block, Document, layout_to_dict
+from ..titles.prose import without_markup
+from ..topics import Topic, duration_of, times_of
 
 _STEPS = 20
 _MOST_BARS = 1200  # about one a pixel
@@ -32,7 +34,7 @@ def page_data(analysis: Analysis, granularity: float, gold: Sequence[int] | None
         return phrases.setdefault(text, len(phrases))
 
     def number(topic: Topic, *details: Any) -> int:
-        return rows.setdefault((topic.start, phrase(topic.title), place(topic), *details), len(rows))
+        return rows.setdefault((topic.start, phrase(topic.title), *details), len(rows))
 
     def describe(topic: Topic) -> int:
         subtopics = tuple(map(number, topic.subtopics)) if len(topic.subtopics) > 1 else ()
@@ -42,13 +44,17 @@ def page_data(analysis: Analysis, granularity: float, gold: Sequence[int] | None
     for topics, alike in groupby(map(analysis.topics, granularities)):
         steps += [list(map(describe, topics))] * len(list(alike))  # titles take most of the time
     styled = [_with_space(block, document.text) for block in document.blocks if block.kind in _STYLED]
-    edges = {0, len(document.text), *(row[0] for row in rows), *(gold or ())}
+    sentences = analysis.units.starts.tolist()
+    edges = {0, len(document.text), *sentences, *(gold or ())}
     offsets = sorted(edges.union(*((block.start, block.end) for block in styled)))
     piece_at = {offset: index for index, offset in enumerate(offsets)}
     return {
         "pieces": [document.text[start:end] for start, end in pairwise(offsets)],
         "offsets": offsets,
-        "styles": [(piece_at[block.start], piece_at[block.end], block.kind) for block in styled],
+        "sentences": [piece_at[start] for start in sentences],
+        "styles": [
+            (piece_at[block.start], piece_at[block.end], block.kind, _title_of(block, document)) for block in styled
+        ],
         "topics": [(piece_at[start], *rest) for start, *rest in rows],
         "phrases": list(phrases),
         "granularities": granularities,
@@ -56,7 +62,19 @@ def page_data(analysis: Analysis, granularity: float, gold: Sequence[int] | None
         "step": granularities.index(granularity),
         "gold": None if gold is None else [piece_at[offset] for offset in gold],
         "bars": _bars(analysis),
+        **_whereabouts(document, offsets[:-1]),
+        "layout": {name: rows for name, rows in layout_to_dict(document).items() if name not in ("times", "pages")},
     }
+
+
+def _whereabouts(document: Document, starts: list[int]) -> dict[str, Any]:
+    if document.times:
+        return {"times": [times_of(document, start, start)[0] for start in starts], "duration": duration_of(document)}
+    return {"pages": [max(bisect_right(document.pages, start), 1) for start in starts]} if document.pages else {}
+
+
+def _title_of(block: Block, document: Document) -> str:
+    return without_markup(document, (block.start, block.end)) if block.kind == "heading" else ""
 
 
 def _with_space(block: Block, text: str) -> Block:

@@ -1,4 +1,4 @@
-"use strict";
+// Showing the cuts. saving.js comes before this in the page's one script, and editing.js after it.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const [main, outline, slider, plot] = ["text", "outline", "granularity", "plot"].map(byId);
@@ -6,7 +6,8 @@ const length = data.offsets.at(-1);
 const HUES = [258, 165, 50, 305, 5, 130, 215];
 const LONG = 100000; // characters, above which only the topics in sight are laid out
 const gold = new Set(data.gold);
-let shown = []; // the topics at the slider's step, with their elements
+const parts = new Map(); // the element that heads each cut
+let shown = []; // the topics, with their elements
 
 // Strings become text nodes, so nothing in a document is ever read as HTML.
 function make(tag, className, ...children) {
@@ -43,32 +44,64 @@ function lastWhere(count, test) {
   return low;
 }
 
-// Each piece of the text has one element for good. A recut only moves it.
+// Each piece of the text has one element for good. Drawing again only moves it.
 const pieces = data.pieces.map((text, index) => {
   const words = text.trimEnd();
-  return make("span", gold.has(index) ? "gold" : "", words, make("span", "space", text.slice(words.length)));
+  return make("span", gold.has(index) ? "gold" : "", make("span", "", words), make("span", "space", text.slice(words.length)));
 });
-for (const [first, stop, kind] of data.styles) pieces.slice(first, stop).forEach((each) => each.classList.add(kind));
+const headings = new Map(); // what a heading's pieces say, without markup
+for (const [first, stop, kind, words] of data.styles) {
+  for (const piece of pieces.slice(first, stop)) {
+    piece.classList.add(kind);
+    if (kind === "heading") headings.set(piece, words);
+  }
+}
 
-function unpack(numbers, stop) {
-  return numbers.map((number, index) => {
-    const [first, phrase, place, score, phrases, subtopics] = data.topics[number];
-    const [title, ...keywords] = [phrase, ...(phrases ?? [])].map((each) => data.phrases[each]);
-    const next = index + 1 < numbers.length ? data.topics[numbers[index + 1]][0] : stop;
-    const [start, end] = [data.offsets[first], data.offsets[next]];
-    return { first, next, start, end, title, place, score, keywords, subtopics: unpack(subtopics ?? [], next) };
+// A cut opens a topic (depth 1) or a subtopic. `inner` is the title of a topic's first subtopic.
+function unpack(numbers) {
+  return numbers.flatMap((number, index) => {
+    const [first, phrase, score, phrases, inside] = data.topics[number];
+    const [title, ...keywords] = [phrase, ...phrases].map((each) => data.phrases[each]);
+    const [opening, ...others] = inside.map((each) => data.topics[each]).map(([first, phrase]) => {
+      return { first, depth: 2, title: data.phrases[phrase] };
+    });
+    const next = data.topics[numbers[index + 1]]?.[0] ?? pieces.length;
+    return [{ first, depth: 1, title, inner: opening?.title, score, keywords, next }, ...others];
   });
 }
 
-const label = (topic) => [make("span", "title", topic.title || "Untitled"), make("small", "", topic.place)];
+const unpacked = [];
+const cutsOfStep = (step) => (unpacked[step] ??= unpack(data.steps[step]));
+const suggestions = new Map(data.topics.map(([first, phrase]) => [first, data.phrases[phrase]]));
+let step = data.step;
+let cuts = cutsOfStep(step);
 
-// A heading that is shown above as the title is not shown again.
-function body(topic) {
-  const own = pieces.slice(topic.first, topic.next);
-  const isTitle = (piece) => piece.textContent.replace(/^#+/, "").trim() === topic.title;
-  own.forEach((piece) => piece.classList.remove("repeated"));
-  if (own[0].matches(".heading:not(.gold)") && isTitle(own[0])) own[0].classList.add("repeated");
+const placeOf = (piece) => (data.times ? clock(data.times[piece]) : data.pages ? `p. ${data.pages[piece]}` : "");
+const label = (cut, field) => [make("span", "title", cut[field]), make("small", "", placeOf(cut.first))];
+
+// A heading that is shown above as a title is not shown again.
+function body(first, stop, titles) {
+  const own = pieces.slice(first, stop);
+  const next = data.sentences[lastWhere(data.sentences.length, (index) => data.sentences[index] <= first) + 1] ?? stop;
+  own.forEach((piece, at) => piece.classList.toggle("repeated", first + at < next && titles.includes(headings.get(piece))));
   return fill(make("div", "text"), own);
+}
+
+function tools(index) {
+  const buttons = [["earlier", "↑", "Move the cut one sentence up", -1], ["later", "↓", "Move the cut one sentence down", 1],
+    ["remove", "✕", "Remove the cut", 0]];
+  return make("span", "tools", ...buttons.map(([name, sign, title, by]) => {
+    return Object.assign(make("button", name, sign), { title, ariaLabel: title, index, by });
+  }));
+}
+
+// A title that can be typed over, and its entry in the outline.
+function head(tag, index, field, ...before) {
+  const [[title, place], [copy, where]] = [label(cuts[index], field), label(cuts[index], field)];
+  Object.assign(title, { contentEditable: "plaintext-only", role: "textbox", ariaLabel: "Title", index, field, link: copy });
+  const element = make(tag, "", ...before, title, place, ...(index && field === "title" ? [tools(index)] : []));
+  if (field === "title") parts.set(cuts[index], element);
+  return [element, link(tag === "h2" ? "" : "sub", element, ...before.map((each) => each.cloneNode(true)), copy, where)];
 }
 
 function link(className, target, ...children) {
@@ -77,31 +110,39 @@ function link(className, target, ...children) {
   return button;
 }
 
-function build(topic, index) {
-  const number = () => make("span", "number", String(index + 1));
-  const score = index ? [make("small", "", `boundary ${topic.score.toFixed(2)}`)] : [];
-  const keywords = make("ul", "keywords", ...topic.keywords.map((word) => make("li", "", word)));
-  const section = make("section", "", make("h2", "", number(), ...label(topic), ...score), keywords);
-  const entry = make("div", "", link("", section, number(), ...label(topic)));
-  if (!topic.subtopics.length) section.append(body(topic));
-  for (const subtopic of topic.subtopics) {
-    if (subtopic.first > topic.first || subtopic.title !== topic.title) {
-      entry.append(link("sub", section.appendChild(make("h3", "", ...label(subtopic))), ...label(subtopic)));
+// The topic that cuts[from] opens, with its subtopics up to cuts[to].
+function build(from, to, index) {
+  const edge = (at) => cuts[at]?.first ?? pieces.length;
+  const topic = { ...cuts[from], start: data.offsets[edge(from)], end: data.offsets[edge(to)] };
+  const [heading, button] = head("h2", from, "title", make("span", "number", String(index + 1)));
+  if (index && topic.score !== undefined) heading.lastChild.before(make("small", "", `boundary ${topic.score.toFixed(2)}`));
+  const keywords = topic.next === edge(to) ? topic.keywords : []; // those of another stretch would mislead
+  const section = make("section", "", heading, make("ul", "keywords", ...keywords.map((word) => make("li", "", word))));
+  const entry = make("div", "", button);
+  for (let at = from; at < to; at++) {
+    const hasInner = at === from && to - from > 1 && topic.inner !== undefined && topic.inner !== topic.title;
+    if (at > from || hasInner) {
+      const [subheading, subbutton] = head("h3", at, hasInner ? "inner" : "title");
+      section.append(subheading);
+      entry.append(subbutton);
     }
-    section.append(body(subtopic));
+    section.append(body(edge(at), edge(at + 1), [cuts[at].title, ...(hasInner ? [topic.inner] : [])]));
   }
   const band = draw("rect", { x: across(topic.start), width: across(topic.end - topic.start), height: 100 });
   band.appendChild(draw("title", {})).append(topic.title);
-  const cut = draw("path", { d: index ? stem(topic.start, topic.score) : "" });
+  const cut = draw("path", { d: index ? stem(topic.start, topic.score ?? 1) : "" });
   for (const each of [section, entry, band, cut]) each.style.setProperty("--hue", HUES[index % HUES.length]);
   section.style.containIntrinsicHeight = `auto ${90 + Math.round((topic.end - topic.start) / 3)}px`;
   Object.assign(section.dataset, { start: topic.start, end: topic.end });
   return { ...topic, section, entry, band, cut };
 }
 
-function recut() {
+function render() {
   const reading = main.scrollTop && shown.length ? offsetAt(main.scrollTop) : 0;
-  shown = unpack(data.steps[slider.value], pieces.length).map(build);
+  const hadFocus = main.contains(document.activeElement);
+  const firsts = [...cuts.keys()].filter((at) => cuts[at].depth === 1);
+  parts.clear();
+  shown = firsts.map((from, index) => build(from, firsts[index + 1] ?? cuts.length, index));
   for (const [id, part] of [["text", "section"], ["outline", "entry"], ["bands", "band"], ["cuts", "cut"]]) {
     fill(byId(id), shown.map((topic) => topic[part]));
   }
@@ -109,8 +150,9 @@ function recut() {
   const found = shown.filter((topic) => gold.has(topic.first)).length;
   if (data.gold) facts.push(`${found} of ${gold.size} gold boundaries found exactly`);
   byId("summary").textContent = facts.join(" · ");
-  byId("value").textContent = slider.ariaValueText = data.granularities[slider.value].toFixed(2);
+  byId("value").textContent = slider.ariaValueText = data.granularities[step].toFixed(2);
   if (reading) goTo(reading);
+  if (hadFocus) main.focus({ preventScroll: true });
   follow();
 }
 
@@ -152,10 +194,9 @@ byId("gold").setAttribute("d", [...gold].map((piece) => stem(data.offsets[piece]
 byId("gold-key").hidden = !data.gold;
 slider.max = data.steps.length - 1;
 slider.value = data.step;
-slider.oninput = recut;
 main.onscroll = window.onresize = follow;
 plot.onclick = (event) => {
   const { left, width } = plot.getBoundingClientRect();
   goTo((length * (event.clientX - left)) / width);
 };
-recut();
+render();

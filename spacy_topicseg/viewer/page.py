@@ -31,7 +31,7 @@ class Page:
     def _repr_html_(self) -> str:
         # The frame keeps the styles of the page and of the notebook apart. The div stops IPython's warning about it.
         return (
-            f'<div><iframe title="Topics" sandbox="allow-scripts" srcdoc="{html.escape(self.html)}" '
+            f'<div><iframe title="Topics" sandbox="allow-scripts allow-downloads" srcdoc="{html.escape(self.html)}" '
             'style="width: 100%; height: 640px; border: 1px solid #8884; border-radius: 8px"></iframe></div>'
         )
 
@@ -41,7 +41,7 @@ def make_page(analysis: Analysis, granularity: float, gold: Iterable[int] | None
     starts = None if gold is None else _gold_starts(gold, len(analysis.document.text))
     data = {"name": analysis.document.id, **page_data(analysis, granularity, starts)}
     compact = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    script = _resource("page.js")
+    script = "\n".join(['"use strict";', *map(_resource, ("saving.js", "page.js", "editing.js"))])
     return Page(
         Template(_resource("page.html")).substitute(
             lang=analysis.document.lang,

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from ...errors import TopicsegError
+from ...readers.captions.rows import json_captions
 from ...readers.contents import Content, read_file
 from ...readers.encoding import codec_name
 from ...readers.files import list_files, parse_document
-from ...readers.whisper import whisper_captions
 from .labelling import record_from_headings
 from .record import Record
 from .rows import has_labels, record_from_row
@@ -63,7 +63,7 @@ def _parse(content: Content, unlabelled: bool, whole_page: bool) -> Record | Not
     value = content.value
     if isinstance(value, str) and has_separators(value):
         record, stated = record_from_lines(value, content.name), True
-    elif content.is_row and ("text" in value or not whisper_captions(value)):
+    elif content.is_row and ("text" in value or not json_captions(value)):
         record, stated = record_from_row(value, f"{content.name}:{content.number or 1}"), has_labels(value)
     else:
         document = parse_document(content, whole_page)

@@ -1,0 +1,67 @@
+"""SRT, WebVTT and SBV: a line with two times, and the caption below it."""
+
+import html
+import re
+from itertools import pairwise
+
+from ...errors import TopicsegError
+from .joining import Caption
+from .repeats import without_repeats
+
+_TIME = r"(?:(\d{1,4}):)?(\d{1,4}):(\d{1,2})(?:[.,:](\d{1,6}))?"
+_SBV = r"\d++:\d\d:\d\d\.\d{3},\d++:\d\d:\d\d\.\d{3}"
+_START = re.compile(rf"\s*+(?:WEBVTT(?:\s|\Z)|(?:\d++\s++)?-?[\d:]++(?:[.,]\d++)?[ \t]*+-->[ \t]*+-?\d++:|{_SBV}\s)")
+_LATER_TIMES = re.compile(r"[\r\n][ \t]{0,9}[\d:]{1,9}:\d\d(?:[.,]\d{1,3})?[ \t]{0,9}-->[ \t]{0,9}\d{1,4}:")
+_TIMING = re.compile(rf"\s*+(?:{_TIME}\s*+-{{1,2}}>\s*+{_TIME}|(?={_SBV}\s*+$){_TIME},{_TIME})")
+_BROKEN_TIMING = re.compile(r"\s*+[-\d]++:[^\s>]*+\s*+-->")
+_NOTE = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION|WEBVTT)\s*+$")
+_TAG = re.compile(r"</?(?:[biuc]|v|lang|ruby|rb|font|span)(?:[\s.][^<>]*+)?>|<[\d:.]++>|\{\\[^{}]*+\}", re.I)
+_READING = re.compile(r"<r[tp](?:[\s.][^<>]*+)?>.*?(?:</r[tp]>|(?=</ruby>)|$)", re.I)
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s([^<>]*+)>")
+_BREAK = re.compile(r"<br\s*+/?>|\[br\]|\\N", re.I)
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[\da-fA-F]{1,6});")
+
+
+def has_cues(head: str, suffix: str) -> bool:
+    return bool(_START.match(head) or (suffix in (".srt", ".vtt") and _LATER_TIMES.search(head)))
+
+
+def cue_captions(text: str) -> list[Caption]:
+    lines = re.split(r"\r\r?\n|\r|\n", text)
+    timings = {}
+    for index, line in enumerate(lines):
+        if timing := _TIMING.match(line):
+            numbers = timing.groups()[:8] if timing[2] else timing.groups()[8:]
+            timings[index] = _seconds(*numbers[:4]), _seconds(*numbers[4:])
+        elif _BROKEN_TIMING.match(line):
+            raise TopicsegError(f"line {index + 1} is not a valid pair of times: {line.strip()[:60]!r}")
+    numbered = "".join(["", *"\n".join(lines[: min(timings, default=0)]).split()][-1:]).isdigit()
+    shown, speaker = [], None
+    for index, end in pairwise([*timings, len(lines)]):
+        spoken, payload = [], _payload(lines[index + 1 : end], numbered=numbered, is_last=end == len(lines))
+        for line in payload:
+            if (voice := _VOICE.search(line)) and voice[1] != speaker:
+                speaker, line = voice[1], line.replace(voice[0], " >> ", 1)
+            line = _TAG.sub("", _READING.sub("", _BREAK.sub(" ", line)))
+            line = " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), line).split())
+            spoken += [line] if line else []
+        shown.append((Caption(*timings[index], spoken), "".join(payload)))
+    return without_repeats(shown)
+
+
+def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None) -> float:
+    return round(int(hours or 0) * 3600 + int(minutes) * 60 + float(f"{seconds}.{fraction or 0}"), 3)
+
+
+def _payload(lines: list[str], *, numbered: bool, is_last: bool) -> list[str]:
+    """Of the lines between two timings, those that are neither a comment nor the next caption's name."""
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    if filled and not is_last:
+        last = filled[-1]
+        is_name = last == len(lines) - 1 and last > 0 and not lines[last - 1].strip()
+        if is_name or (numbered and lines[last].strip().isdigit()):
+            lines = lines[:last]
+    for index in range(1, len(lines)):
+        if _NOTE.match(lines[index]) and not lines[index - 1].strip():
+            return lines[:index]
+    return lines

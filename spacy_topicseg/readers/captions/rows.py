@@ -1,0 +1,98 @@
+"""Transcripts as rows of data: the JSON of Whisper and its kin, of youtube-transcript-api and of Podcasting 2.0."""
+
+import math
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+from ...errors import TopicsegError
+from .joining import Caption
+
+Row = dict[str, Any]
+
+# A field that marks a kind of row: how to get its start, end and text; and its times' units in a second.
+_KINDS: dict[str, tuple[Callable[[Row], tuple[Any, Any, str]], int]] = {
+    "offsets": (lambda row: (row["offsets"]["from"], row["offsets"]["to"], row["text"]), 1000),
+    "timestamp": (lambda row: (row["timestamp"][0], row["timestamp"][1], row["text"]), 1),
+    "startTime": (lambda row: (row["startTime"], row.get("endTime"), row["body"]), 1),
+    "end": (lambda row: (row["start"], row["end"], row["text"]), 1),
+    "duration": (lambda row: (row["start"], row["start"] + row["duration"], row["text"]), 1),
+}
+_LISTS = "transcription", "chunks", "segments", "snippets"
+_SEGMENT_FIELDS = """id seek start end duration text speaker words tokens temperature avg_logprob compression_ratio
+no_speech_prob confidence language"""
+
+
+def json_captions(data: Row) -> list[Caption]:
+    """The timed segments of a transcript, or none if this is other JSON."""
+    try:
+        rows = next((data[name] for name in _LISTS if data.get(name)), None) or _timed_words(data)
+        field = next(field for field in _KINDS if field in rows[0])
+        get, per_second = _KINDS[field]
+        found = [(start, end, text.split()) for start, end, text in map(get, rows)]
+    except (LookupError, TypeError, AttributeError, StopIteration, OverflowError):
+        return []
+    if field == "end" and "language" not in data and _are_offsets(rows, "text" in data):
+        return []
+    captions, speaker = [], None
+    for number, (row, (start, end, words)) in enumerate(zip(rows, found, strict=True), 1):
+        turn = [">>"] if row.get("speaker", speaker) != speaker else []
+        speaker = row.get("speaker", speaker)
+        times = (_time(each, number) / per_second for each in (start, start if end is None else end))
+        captions.append(Caption(next(times), next(times), [" ".join(turn + words)]))
+    return captions
+
+
+def are_segments(rows: list[Any]) -> bool:
+    """Whether the first lines of JSON Lines are those of one transcript, and not a document each."""
+    fields = set(_SEGMENT_FIELDS.split())
+    if len(rows) < 2 or not all(isinstance(row, dict) and fields.issuperset(row) for row in rows):
+        return False
+    starts = [caption.start_time for caption in json_captions({"segments": rows})]
+    return sum(earlier < later for earlier, later in pairwise(starts)) >= 0.8 * (len(rows) - 1)
+
+
+def table_captions(text: str) -> list[Caption]:
+    """Whisper's TSV, whose times are milliseconds."""
+    captions = []
+    for number, line in enumerate(filter(str.strip, text.strip().splitlines()[1:]), 1):
+        start, end, said, *_ = *line.split("\t", 2), "", ""
+        captions.append(Caption(_time(start, number) / 1000, _time(end, number) / 1000, [" ".join(said.split())]))
+    return captions
+
+
+def _are_offsets(rows: list[Row], has_text: bool) -> bool:
+    """Labelled corpora have "segments" too. Speech has far fewer seconds than characters."""
+    if not all(isinstance(row[name], int) for row in rows for name in ("start", "end")):
+        return False
+    return (
+        has_text
+        or rows[0]["start"] > 600
+        or 2 * sum(row["end"] - row["start"] for row in rows) > sum(len(row["text"]) for row in rows)
+    )
+
+
+def _timed_words(data: Row) -> list[Row]:
+    """The words have the times, and the text has the punctuation."""
+    text, rows, reached = data["text"], list[Row](), 0
+    for word in data["words"]:
+        said = word["word"].strip()
+        if (at := text.find(said, reached, reached + len(said) + 100)) < 0:
+            continue
+        reached = at + len(said)
+        at -= len(text[max(at - 3, 0) : at]) - len(text[max(at - 3, 0) : at].rstrip("\"'“‘([¿¡$"))
+        if rows and text[at - 1].isascii() and not text[at - 1].isspace():  # the second half of "well-known"
+            rows[-1]["end"] = word["end"]
+        else:
+            rows.append({"start": word["start"], "end": word["end"], "at": at if rows else 0})
+    ends = [*(row["at"] for row in rows[1:]), len(text)]
+    return [row | {"text": text[row["at"] : end]} for row, end in zip(rows, ends, strict=False)]
+
+
+def _time(value: Any, segment: int) -> float:
+    try:
+        if math.isfinite(time := float(value)):
+            return time
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise TopicsegError(f"segment {segment} has the time {value!r:.40}, which is not a number")

@@ -1,0 +1,87 @@
+"""Transcripts whose lines begin with a time, or with a speaker and a time, as sites and meeting tools give them."""
+
+import re
+from typing import NamedTuple
+
+from ...characters import HAN, PERSON
+from .clock import CLOCK, seconds_of
+from .joining import Caption
+
+_SPEAKER = rf"(?P<speaker>{PERSON}|[{HAN}]{{1,4}} ?\d{{0,2}})"
+_TIME = rf"(?P<time>{CLOCK})(?: ?(?:-->|[-–]) ?(?P<end>{CLOCK}))?"
+_STAMPS = [
+    re.compile(rf"[\[(]?{_TIME}(?:[\])]:?|:?(?= |$))(?: [-–—|](?= ))?(?! ?[ap]\.?m\b)", re.IGNORECASE),
+    re.compile(rf"\[?{_SPEAKER}\]?(?: ?:| [-–|·•])? ?[\[(]{_TIME}[\])]:?"),
+    re.compile(rf"\[?{_SPEAKER}\]?(?: ?:| [-–|·•])? {_TIME}:?$"),
+]
+_NAME_ALONE = re.compile(f"{_SPEAKER} ?:?")
+_CHARACTERS_A_SECOND = 15
+_LONGEST_PREAMBLE = 500  # characters
+
+
+class _Entry(NamedTuple):
+    start: float
+    end: float | None
+    speaker: str
+    lines: list[str]
+
+
+def is_transcript(head: str) -> bool:
+    """As opposed to an agenda, a list of chapters or a log, whose times are part of what they say."""
+    if not any(_stamp(" ".join(line.split())) for line in head[: 2 * _LONGEST_PREAMBLE].splitlines()):
+        return False
+    preamble, *entries = _entries(head)
+    starts, said = [entry.start for entry in entries], sum(len(line) for entry in entries for line in entry.lines)
+    if len(starts) < 3 or starts != sorted(starts) or sum(map(len, preamble.lines)) > min(_LONGEST_PREAMBLE, said / 4):
+        return False
+    pace = said / max(starts[-1] - starts[0], 1)
+    is_dense = 3 < pace < 3 * _CHARACTERS_A_SECOND and (starts[0] < 600 or all(entry.speaker for entry in entries))
+    return is_dense or (starts[0] < 60 and 1 < pace < 200)
+
+
+def line_captions(text: str) -> list[Caption]:
+    """None, if no line has a time. A first time of an hour or more is that of the day, and counts as 0."""
+    preamble, *entries = _entries(text)
+    if not entries:
+        return []
+    origin = entries[0].start if entries[0].start >= 3600 else 0
+    last = entries[-1].start + sum(map(len, entries[-1].lines)) / _CHARACTERS_A_SECOND
+    captions = [Caption(0, entries[0].start - origin, preamble.lines)] if preamble.lines else []
+    for entry, following in zip(entries, [*(entry.start for entry in entries[1:]), last], strict=True):
+        start, end = (
+            round(time - origin + 86400 * (time < origin / 2), 3) for time in (entry.start, entry.end or following)
+        )
+        lines = [f"{entry.speaker}: {' '.join(entry.lines)}".strip()] if entry.speaker else entry.lines
+        captions.append(Caption(start, end, [">>"] * bool(preamble.lines and entry is entries[0]) + lines))
+    return captions
+
+
+def _stamp(line: str) -> re.Match[str] | None:
+    return next(filter(None, (pattern.match(line) for pattern in _STAMPS)), None) if ":" in line[:100] else None
+
+
+def _entries(text: str) -> list[_Entry]:
+    """The first holds what stands before any time."""
+    entries = [_Entry(0, None, "", [])]
+    for line in (" ".join(line.split()) for line in text.splitlines()):
+        if stamp := _stamp(line):
+            end = seconds_of(stamp["end"]) if stamp["end"] else None
+            entries.append(_Entry(seconds_of(stamp["time"]), end, stamp.groupdict().get("speaker", ""), []))
+            line = line[stamp.end() :].strip()
+        entries[-1].lines.extend([line] if line else [])
+    return _with_names_alone(entries)
+
+
+def _with_names_alone(entries: list[_Entry]) -> list[_Entry]:
+    """A speaker may have a line to themselves, above every time or below every time."""
+    for holders, place in (entries[:-1], -1), (entries[1:], 0):
+        names = [_NAME_ALONE.fullmatch(entry.lines[place]) if entry.lines else None for entry in holders]
+        speakers = [name["speaker"] for name in names if name]
+        if len(set(speakers)) < len(speakers) == len(holders) and not any(entry.speaker for entry in entries):
+            for holder in holders:
+                del holder.lines[place]
+            return [
+                entries[0],
+                *(entry._replace(speaker=name) for entry, name in zip(entries[1:], speakers, strict=True)),
+            ]
+    return entries
