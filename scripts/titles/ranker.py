@@ -24,7 +24,7 @@ from spacy_topicseg.weights import BUNDLED, Arrays, pack
 from ..dev_sets import LEFT_OUT
 from .sections import Sections, common_headings, read_sections, reward, stems_of
 
-_DISCOUNTS = {"pairs": 0.8, "headings": 0.9}  # chosen on the left-out sources
+_DISCOUNTS = {"pairs": 0.9, "headings": 0.9}  # chosen on the left-out sources
 _KEPT_NEGATIVES = 0.12  # of the words that are not in their heading
 _PRIOR = 5  # uses, against which rare cues count for little
 _BATCH = 1024

@@ -33,6 +33,12 @@ _BACK_MATTER = re.compile(
     r"|参[考见見照]\w*|関連項目|脚注|참[고조].*|같이 보기|외부 링크",
     re.IGNORECASE,
 )
+# Common in one source, and plainly false of any text that does not name them.
+_PARTICULAR = re.compile(
+    r"china|cuba|ira[nq]|lebanon|north korea|russia|united \w+|vietnam|world war.*|presidential.*|miniscript"
+    r"|jahrhundert|deutschland|österreich|中[国國]|대한민국|国宝|在位中の元号|重要文化財",
+    re.IGNORECASE,
+)
 
 
 class _Use(NamedTuple):
@@ -82,7 +88,7 @@ def common_headings(found: list[Sections]) -> dict[str, list[str]]:
     for each in found:
         lang = heading_language(each.lang, each.document.text)
         for heading, (start, end) in dict(zip(each.headings, each.spans, strict=True)).items():
-            if _SHORT.fullmatch(heading) and not _BACK_MATTER.fullmatch(heading):
+            if _SHORT.fullmatch(heading) and not (_BACK_MATTER.fullmatch(heading) or _PARTICULAR.fullmatch(heading)):
                 is_named = stems_of(heading, each.lang) <= stems_of(each.document.text[start:end][:3000], each.lang)
                 uses[lang, heading.lower()].append(_Use(heading, each.source, is_named))
     common = defaultdict(list)

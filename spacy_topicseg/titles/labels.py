@@ -87,7 +87,7 @@ def _label(
         bests = {at: next(each, None) or Choice(opening_words(document, spans[at]), 0) for at, each in choices.items()}
         for at in sorted(bests, key=lambda at: -bests[at].worth):  # the surest chooses first
             around = [title for title in (*titles[max(at - 1, 0) : at + 2], parents[at]) if title]
-            titles[at] = _capitalized(_unlike(bests[at], choices[at], around, used))
+            titles[at] = _capitalized(_unlike(bests[at], choices[at], around, used), document.lang)
             used.add(_stems(titles[at]))
     for at in (at for at, title in enumerate(given) if not title):
         titles[at] = _numbered(titles[at], [*titles[max(at - 1, 0) : at], *given[at + 1 : at + 2], parents[at]])
@@ -132,10 +132,10 @@ def _alike(one: frozenset[str], other: frozenset[str]) -> bool:
     return 2 * len(one & other) >= len(one | other)
 
 
-def _capitalized(title: str) -> str:
+def _capitalized(title: str, lang: str) -> str:
     first_word = title.split(" ", 1)[0]
     is_plain = first_word.islower() and first_word.replace("-", "").isalpha()  # not iPhone, or setup.py
-    return title[0].upper() + title[1:] if is_plain else title
+    return title[0].upper() + title[1:] if is_plain and lang not in ("zh", "ja", "ko") else title
 
 
 def _numbered(title: str, around: list[str]) -> str:

@@ -16,9 +16,10 @@ from .words import Words, ending_keys, slots
 LONGEST = 4  # content words
 ENDING_BITS = 14
 _NEXT_TO = 3  # beside `OF` and `AND`, a way for a word to be tied to the next
-_CUT_LEFT, _CUT_RIGHT, _OBLIQUE = 0.15, 0.2, 0.35  # shares of a phrase's worth
+_CUT_LEFT, _CUT_RIGHT, _NEVER_ALONE, _OBLIQUE = 0.15, 0.2, 0.35, 0.35  # shares of a phrase's worth
 _RUSSIAN_OBLIQUE = "ой го ую ых ом ов ам ми ах ях ям ию ью ей ем ым их ев ке ку ту му те ве ре не ну ру ле лу"
 _TELLING_TAGS = np.array([[NAME], [ADJECTIVE], [GERUND], [VERB]], np.uint8)
+_SHOUTED = re.compile("[A-ZА-Я]{7}")  # too long for an acronym
 _SPACE_AT_UNSPACED = re.compile(f" (?=[{UNSPACED}])(?<=[{UNSPACED}] )")
 
 
@@ -49,12 +50,15 @@ class Phrases:
 
         # A part of a longer phrase can match a heading as well as the whole, but reads worse.
         self.flaws = _CUT_LEFT * self._cut_off[0] + _CUT_RIGHT * self._cut_off[2]
+        always_goes_on = (self._cut_off[::2] + self._cut_off[1::2]).max(axis=0) > 0.99
+        self.flaws += _NEVER_ALONE * (always_goes_on & (self.uses > 1))
         if terms.prose.lang in ("de", "ru"):
             self.flaws += _OBLIQUE * (np.bincount(self.of_use, ~_oblique(terms, ties).take(firsts)) == 0)
 
     def spell(self, phrase: int) -> str:
         start, end = self._spans[phrase].tolist()
         text = " ".join(self._terms.prose.text[start:end].split())
+        text = text.lower() if _SHOUTED.search(text) else text
         return text if text.isascii() else _SPACE_AT_UNSPACED.sub("", text)
 
     def facts(self, phrases: NDArray[np.intp], ending_odds: NDArray[np.float32]) -> list[NDArray[Any]]:

@@ -23,6 +23,7 @@ from .terms import Terms
 
 _CHOICES, _COMMON = 12, 2  # titles on offer for each part, and common headings among them at most
 _FEWEST_WORDS = 15  # in a part that gets a common heading
+_SURE = 0.35  # of a common heading: a wrong one is silly, where a wrong phrase is only a detail
 
 
 class Ranker(NamedTuple):
@@ -138,9 +139,8 @@ class Ranking:
         logits = apply_layers(self._arrays, "headings", self.evidence.part_rows)[:, own.start : own.stop]
         common = (-logits).argsort(axis=1)[:, :_COMMON]
         is_section = (np.bincount(self.evidence.parts, minlength=self._count) >= _FEWEST_WORDS) & (self._count > 1)
-        headings = (
-            sigmoid(logits[np.arange(self._count)[:, None], common]) * is_section[:, None] * discounts["headings"]
-        )
+        headings = sigmoid(logits[np.arange(self._count)[:, None], common])
+        headings *= (headings >= _SURE) * is_section[:, None] * discounts["headings"]
         worths = np.concatenate([self._best[0], paired, headings], axis=1)
         return worths, (-worths).argsort(axis=1, kind="stable")[:, :_CHOICES].tolist(), common + own.start
 
