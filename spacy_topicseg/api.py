@@ -79,6 +79,7 @@ def chunk(
     granularity: float = 0.5,
     model: str | Path | None = None,
     titler: Titler | None = None,
+    repeat_headers: bool | None = None,
 ) -> list["Chunk"]:
     """Cut a text at its topics and subtopics, and at the likeliest further places that the limits need.
 
@@ -90,10 +91,11 @@ def chunk(
         tokenizer: What sizes count; characters by default. A Hugging Face tokenizer, a tiktoken encoding,
             a function from a string to a count, the path of a tokenizer.json, a name on the Hugging Face Hub,
             or "tiktoken:NAME".
-        prefix_titles: Put "Topic > Subtopic" and a blank line in front of each chunk's text.
+        prefix_titles: Put "Title > Heading", or else "Topic > Subtopic", and a blank line in front of each chunk.
         granularity: As in `segment`.
         model: As in `segment`.
         titler: As in `segment`.
+        repeat_headers: Put a split table's header in front of each later piece. By default, as `prefix_titles`.
     """
     check_titler(titler)
     sizes: dict[str, Any] = {
@@ -101,6 +103,7 @@ def chunk(
         "overlap": overlap,
         "tokenizer": tokenizer,
         "prefix_titles": prefix_titles,
+        "repeat_headers": repeat_headers,
     }
     return next(chunk_all([source], max_size, **sizes, granularity=granularity, model=model, titler=titler))
 

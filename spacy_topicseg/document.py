@@ -1,7 +1,7 @@
 """A text and its layout. Every offset counts characters of the text."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -40,6 +40,7 @@ class Document:
     markup: tuple[Range, ...] = ()  # in the text but not prose: front matter, link targets, `#`, `**`
     times: tuple[Timing, ...] = ()
     pages: tuple[int, ...] = ()  # where each page starts
+    title: str = field(default="", compare=False)  # as front matter, a page or a message states it
 
     @cached_property
     def lang(self) -> str:

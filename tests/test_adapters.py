@@ -10,6 +10,7 @@ from spacy_topicseg import TopicsegError, chunk
 
 ENGLISH = (Path(__file__).parents[1] / "assets" / "examples" / "en.txt").read_text(encoding="utf-8")
 REPEATED = "The same line again. " * 40
+HIDING = ["excluded_embed_metadata_keys", "excluded_llm_metadata_keys"]
 MARKDOWN = "# Bees\n\nThey make honey.\n\n# Wasps\n\nThey hunt.\n"
 
 
@@ -67,6 +68,26 @@ def test_langchain_reads_markdown_on_request(splitter):
     assert [each.metadata for each in documents] == [{"titles": ["Bees", "Bees"]}, {"titles": ["Wasps", "Wasps"]}]
 
 
+def test_langchain_takes_a_tokenizer_and_a_prefix(splitter):
+    split = splitter(9, tokenizer=count_words, prefix_titles=True, add_start_index=True, markdown=True)
+    found = [(each.page_content, each.metadata["start_index"]) for each in split.create_documents([MARKDOWN])]
+    assert found == [("Bees\n\n# Bees\n\nThey make honey.", 0), ("Wasps\n\n# Wasps\n\nThey hunt.", 26)]
+
+
+def test_langchain_keeps_a_rows_empty_first_cell(splitter):
+    assert splitter(9).split_text("a\tb\tc\n\t5\t6\n7\t8\t9\n") == ["a\tb\tc", "\t5\t6", "7\t8\t9"]
+
+
+def test_langchain_reads_a_special_token_as_text(splitter, monkeypatch):
+    tiktoken = pytest.importorskip("tiktoken")
+    ranks = {bytes([byte]): byte for byte in range(256)}
+    encoding = tiktoken.Encoding("bytes", pat_str=r"(?s:.)", mergeable_ranks=ranks, special_tokens={"<|end|>": 256})
+    monkeypatch.setattr(tiktoken, "get_encoding", lambda name: encoding)
+    assert splitter.from_tiktoken_encoder("bytes", chunk_size=14).split_text("Say <|end|> to stop it.") == [
+        each.text.strip() for each in chunk("Say <|end|> to stop it.", 14)
+    ]
+
+
 def test_langchain_refuses_bad_settings_at_once(splitter):
     with pytest.raises(TopicsegError, match="overlap"):
         splitter(chunk_size=10, chunk_overlap=10)
@@ -77,7 +98,7 @@ def test_langchain_refuses_bad_settings_at_once(splitter):
 @pytest.mark.parametrize("text", [ENGLISH, REPEATED], ids=["prose", "repeated"])
 def test_llama_index_offsets_and_relationships(parser, schema, text):
     documents = [
-        schema.Document(text=text, metadata={"file": "a"}),
+        schema.Document(text=text, metadata={"file": "a"}, **dict.fromkeys(HIDING, ("file",))),
         schema.Document(text=""),
         schema.Document(text="Hi."),
     ]
@@ -104,6 +125,43 @@ def test_llama_index_in_a_pipeline_after_another_parser(parser, schema):
         assert {node.ref_doc_id for node in nodes} == {document.id_}
 
 
+def test_llama_index_counts_the_metadata(parser, schema):
+    metadata = {"file": "bees.txt", "summary": "All about the bees"}
+    document = schema.Document(text=ENGLISH, metadata=metadata, excluded_embed_metadata_keys=["summary"])
+    nodes = parser(chunk_size=150, prefix_titles=True)([document])
+    assert 140 < max(len(node.get_content(mode)) for node in nodes for mode in ("embed", "llm")) <= 150
+    assert all(node.text.startswith(node.metadata["titles"][0]) for node in nodes)
+    with pytest.raises(TopicsegError, match=r"metadata .* no room"):
+        parser(chunk_size=40)([document])
+
+
+def test_llama_index_caches_by_tokenizer(parser, schema):
+    from llama_index.core.ingestion import IngestionCache, IngestionPipeline
+
+    def ids(letters):
+        split = parser(chunk_size=100, tokenizer=lambda text: len(text) // letters)
+        return [node.id_ for node in IngestionPipeline(transformations=[split], cache=cache).run(documents=documents)]
+
+    cache, documents = IngestionCache(), [schema.Document(text=REPEATED)]
+    first = ids(1)
+    assert len(ids(4)) < len(first)
+    assert ids(1) == first
+
+
+def test_llama_index_takes_a_lambda_and_the_layout_to_its_workers(parser, tmp_path):
+    from llama_index.core.ingestion import IngestionPipeline
+
+    from spacy_topicseg.integrations.llama_index import TopicReader
+
+    for name in "ab":
+        (tmp_path / f"{name}.html").write_text(f"<html><h2>Lines</h2><p>{REPEATED}")
+    pipeline = IngestionPipeline(transformations=[parser(chunk_size=500, tokenizer=lambda text: len(text.split()))])
+    nodes = pipeline.run(documents=TopicReader().load_data(tmp_path), num_workers=2)
+    assert [(node.text, node.metadata["headings"]) for node in nodes] == [
+        (f"Lines\n\n{REPEATED}".strip(), ["Lines"])
+    ] * 2
+
+
 def test_llama_index_settings(parser, schema):
     saved = parser(markdown=True, include_prev_next_rel=False).to_dict()
     del saved["id_func"]  # LlamaIndex saves only its name
@@ -115,7 +173,11 @@ def test_llama_index_settings(parser, schema):
 
 @pytest.mark.parametrize(
     ("adapter", "library", "extra"),
-    [("langchain", "langchain_text_splitters", "langchain"), ("llama_index", "llama_index.core", "llama-index")],
+    [
+        ("langchain", "langchain_text_splitters", "langchain"),
+        ("llama_index", "llama_index.core", "llama-index"),
+        ("haystack", "haystack", "haystack"),
+    ],
 )
 def test_a_missing_library_names_the_extra(monkeypatch, adapter, library, extra):
     monkeypatch.setitem(sys.modules, library, None)

@@ -228,7 +228,7 @@ def test_pages_and_times():
     document = Document(text, blocks=(Block(0, 30),), pages=(0, 17), times=(Timing(0, 1, 2), Timing(17, 5, 8)))
     rows = [each.to_dict() for each in chunk(document, 20)]
     assert [(row["pages"], row["start_time"], row["end_time"]) for row in rows] == [([1], 1, 2), ([2], 5, 8)]
-    assert list(chunk(text, 20)[0].to_dict()) == ["start", "end", "text", "size", "titles"]
+    assert list(chunk(text, 20)[0].to_dict()) == ["start", "end", "text", "size", "titles", "headings", "index", "lang"]
 
 
 def test_chunks_can_be_pickled():

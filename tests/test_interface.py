@@ -20,7 +20,12 @@ from spacy_topicseg.training.corpora.record import read_records
 from .conftest import ROOT
 
 STORED = ROOT / "tests/stored"
-ADAPTERS = {"langchain": "TopicTextSplitter", "llama_index": "TopicNodeParser", "ray": "segment_dataset"}
+ADAPTERS = {
+    "langchain": "TopicTextSplitter TopicLoader",
+    "llama_index": "TopicNodeParser TopicReader",
+    "haystack": "TopicSplitter",
+    "ray": "segment_dataset",
+}
 
 
 def arguments(name, function):

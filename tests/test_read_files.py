@@ -9,35 +9,46 @@ from spacy_topicseg.errors import TopicsegError
 from spacy_topicseg.readers.encoding import decode
 from spacy_topicseg.readers.files import list_files, read, read_all
 
-WESTERN = ["Café", "It’s a “naïve” plan – £5", "Größe und Maße", "Wait…", "Señor Müller’s résumé\r\n", "20 °C"]
-SIMPLIFIED = [
-    "你好，世界。",
-    "今天天气很好",
-    "Hello 世界 ok",
-    "朱镕基访问了上海。",
-    "蜜蜂在春天采蜜，冬天留在蜂巢里。\n" * 9,
-]
-TRADITIONAL = ["你好，世界。", "臺灣的天氣很好", "使用 Python 處理資料", "蜜蜂在春天採蜜，冬天留在蜂巢裡。\n" * 9]
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+WESTERN = "It’s a “naïve” plan for the café – £5 a jar, and the rest of the honey is sold at the market.\r\n"
+SIMPLIFIED = "朱镕基访问了上海。蜜蜂在春天采蜜，冬天留在蜂巢里。\n"
+TRADITIONAL = "臺灣的天氣很好。蜜蜂在春天採蜜，冬天留在蜂巢裡。\n"
+MARKED = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
-    ("texts", "encodings"),
+    ("text", "encodings"),
     [
-        (WESTERN, ["cp1252", *UNICODE]),
-        (SIMPLIFIED, ["gbk", "gb18030", *UNICODE]),
-        (TRADITIONAL, ["big5", "gbk", *UNICODE]),
-        (["蜜蜂很可爱 🐝，一罐蜂蜜 5 €。"], ["gb18030", *UNICODE]),
-        (["Пчёлы собирают нектар весной и летом, а зимой остаются в улье и ждут тепла.\n" * 3], ["cp1251"]),
-        (["꿀벌은 봄과 여름에 꽃에서 꿀을 모으고 겨울에는 벌집 안에서 지냅니다.\n" * 3], ["cp949"]),
+        (WESTERN, ["cp1252", "utf-16-le", "utf-16-be"]),
+        ("Die Größe der Völker hängt davon ab, wie früh die Bäume blühen und wie süß der Nektar ist.\n", ["cp1252"]),
+        (SIMPLIFIED, ["gbk", "gb18030"]),
+        (TRADITIONAL, ["big5", "gbk"]),
+        ("我們住在深水埗的屋邨，每天到鰂魚涌上班，放假的時候就去郊外看蜜蜂採蜜。\n", ["big5hkscs"]),
+        ("蜜蜂很可爱 🐝，一罐蜂蜜 5 €。", ["gb18030"]),
+        ("Пчёлы собирают нектар весной и летом, а зимой остаются в улье и ждут тепла.\n", ["cp1251", "koi8-r"]),
+        ("꿀벌은 봄과 여름에 꽃에서 꿀을 모으고 겨울에는 벌집 안에서 지냅니다.\n", ["cp949"]),
+        ("ミツバチは春と夏に花から蜜を集め、冬は巣の中で過ごします。\n", ["cp932", "euc_jp"]),
+        ("Pszczoły zbierają nektar wiosną, a jesienią śpią w ulu i czekają, aż będzie cieplej.\n", ["cp1250"]),
+        ("Arılar ilkbaharda çiçeklerden bal özü toplar, kışın ise kovanda soğuğun geçmesini bekler.\n", ["cp1254"]),
     ],
 )
-def test_the_encoding_is_told_from_the_bytes(texts, encodings):
-    pairs = [(text, encoding) for text in texts for encoding in encodings]
-    assert [(text, encoding) for text, encoding in pairs if decode(text.encode(encoding)) != text] == []
+def test_the_encoding_is_told_from_the_bytes(text, encodings):
+    assert [each for each in [*encodings, *MARKED] if decode((text * 3).encode(each)) != text * 3] == []
 
 
-@pytest.mark.parametrize("declared", ["utf-8", "gb2312", "big5", "iso-8859-1", "utf-16", "nonsense"])
+@pytest.mark.parametrize("text", ["Café", "20 °C", "Wait…", "你好", "Hello 世界 ok"])
+def test_a_few_characters_of_unicode_are_read(text):
+    assert [decode(text.encode(encoding)) for encoding in MARKED] == [text] * len(MARKED)
+
+
+@pytest.mark.parametrize("data", ["20 °C".encode("cp1252"), SIMPLIFIED.encode() * 9 + b" it\x92s"])
+def test_a_guess_is_called_one(tmp_path, data):
+    (tmp_path / "a.txt").write_bytes(data)
+    with pytest.warns(UserWarning, match=r"a\.txt is read as .* give its encoding"):
+        read(tmp_path / "a.txt")
+
+
+@pytest.mark.parametrize("declared", ["utf-8", "iso-8859-1", "utf-16", "nonsense"])
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [("朱镕基访问了上海。", "gbk"), ("臺灣的天氣很好", "big5"), ("蜜蜂", "utf-8"), ("It’s a café", "cp1252")],
@@ -45,6 +56,12 @@ def test_the_encoding_is_told_from_the_bytes(texts, encodings):
 def test_a_wrong_declaration_is_ignored(tmp_path, text, encoding, declared):
     (tmp_path / "a.html").write_bytes(f'<meta charset="{declared}"><p>{text}</p>'.encode(encoding))
     assert read(tmp_path / "a.html").text == text
+
+
+@pytest.mark.parametrize(("declared", "encoding"), [("gb2312", "utf-8"), ("big5", "utf-8"), ("gb2312", "gbk")])
+def test_a_chinese_page_that_outgrew_its_declaration(tmp_path, declared, encoding):
+    (tmp_path / "a.html").write_bytes(f'<meta charset="{declared}"><p>{SIMPLIFIED}</p>'.encode(encoding))
+    assert read(tmp_path / "a.html").text == SIMPLIFIED.strip()
 
 
 def test_a_rare_declaration_or_a_given_encoding_counts():
@@ -55,10 +72,6 @@ def test_a_rare_declaration_or_a_given_encoding_counts():
         decode(b"caf\xe9 au lait", "utf-8")
     with pytest.raises(TopicsegError, match="unknown encoding"):
         decode(b"text", "base64")
-
-
-def test_a_stray_byte_does_not_spoil_utf8():
-    assert decode("蜜蜂在春天采蜜 it".encode() + b"\x92s") == "蜜蜂在春天采蜜 it’s"
 
 
 @pytest.mark.parametrize("name", ["no extension", "蜜蜂.TXT", "wrong.html", "wrong.md", "wrong.pdf", "wrong.srt"])
@@ -133,6 +146,22 @@ def test_a_folder_is_walked_in_order_without_what_is_not_a_document(tmp_path):
     assert list_files(tmp_path) == [tmp_path / "a/z.md", tmp_path / "b.html"]
 
 
+@pytest.mark.parametrize(
+    ("include", "exclude", "expected"),
+    [
+        ("*.md", (), "a.md drafts/c.md old/drafts/d.MD"),
+        ((), "drafts", "a.md b.txt old/e.txt"),
+        (["*.txt", "drafts/*"], ["old/"], "b.txt drafts/c.md"),
+        ("old/**/*.md", (), "old/drafts/d.MD"),
+    ],
+)
+def test_patterns_choose_among_a_folders_files(tmp_path, include, exclude, expected):
+    for name in ["a.md", "b.txt", "drafts/c.md", "old/drafts/d.MD", "old/e.txt"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
+        (tmp_path / name).write_text(name)
+    assert [each.text for each in read_all(tmp_path, include=include, exclude=exclude)] == expected.split()
+
+
 def test_standard_input_is_streamed(monkeypatch):
     stream = io.BytesIO(b'{"text": "Bees fly."}\n' * 50_000)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
@@ -142,6 +171,7 @@ def test_standard_input_is_streamed(monkeypatch):
 
 def test_a_file_beyond_the_limit_is_refused(tmp_path):
     with (tmp_path / "huge.txt").open("wb") as file:
+        file.write(b"Bees fly. " * 10_000)
         file.truncate(300 * 2**20)
     with pytest.raises(TopicsegError, match=r"huge\.txt: .* 256 MiB"):
         read(tmp_path / "huge.txt")

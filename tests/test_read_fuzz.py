@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from spacy_topicseg.readers.files import read_all
 from spacy_topicseg.readers.markdown import parse_markdown
-from spacy_topicseg.readers.pdf_layout import join_lines
-from spacy_topicseg.readers.pdf_lines import Line
+from spacy_topicseg.readers.pdf.layout import join_lines
+from spacy_topicseg.readers.pdf.lines import Line
 
 COMMON = "\n¦\n\n¦\r\n¦\r¦ ¦    ¦\t¦word¦蜜蜂。¦1¦\ufeff¦\xa0¦\u3000¦\f¦\0¦é"
 PIECES = {

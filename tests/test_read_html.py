@@ -64,11 +64,54 @@ def test_bold_lines_are_headings_and_teasers_are_dropped():
         ("<p>蜜蜂\n采蜜<ruby>花<rt>hua</rt></ruby>", "蜜蜂采蜜花"),
         ("<pre>if a:\n    b\n\nc</pre>", "if a:\n    b\n\nc"),
         ("<table><tr><td>a<td>b<tr><td>c<td>d</table>", "a\tb\nc\td"),
+        ("<table><tr><th>a<th>b<th>c<tr><td rowspan=2>1<td><td>3<tr><td colspan=2>4</table>", "a\tb\tc\n1\t\t3\n\t4"),
+        ("<p>2<sup>-8</sup> l of H<sub>2</sub>O", "2⁻⁸ l of H₂O"),
+        ("<p>one<embed hidden><p>two", "one\n\ntwo"),
+        ("<ol start=7><li>one<li value=9>two</ol><ol type=a><li>three</ol>", "7. one\n\n9. two\n\na. three"),
+        ("<pre><span class=lineno>1</span>if a:\n<span class=lineno>2</span>  b</pre>", "if a:\n  b"),
+        ("<p><math><mfrac><mn>2</mn><mn>5</mn></mfrac></math>", "2/5"),
+        (
+            "<p><span class=katex><span class=katex-mathml><math><mi>v</mi><annotation encoding=application/x-tex>v"
+            "</annotation></math></span><span class=katex-html aria-hidden=true>v</span></span>",
+            "$v$",
+        ),
         ('<?xml version="1.0" encoding="gbk"?><meta charset="big5"><p>蜜蜂 é', "蜜蜂 é"),
     ],
 )
 def test_html_reads_as_a_browser_shows_it(html, text, whole_page):
     assert parse_html(html, whole_page=whole_page).text == text
+
+
+@pytest.mark.parametrize(
+    ("inside", "kept"),
+    [
+        (
+            "<h3><button aria-controls=p>Do they sting?</button></h3><div id=p hidden>Rarely.</div>",
+            "Do they sting? Rarely.",
+        ),
+        ("<details><summary>Do they sting?</summary>Rarely.</details>", "Do they sting? Rarely."),
+        ("<p>One&#11;two</p>", "One two"),
+        (
+            "<div class=slideshow>"
+            + "<figure><img src=a><figcaption>1 of 2. Photo: Post</figcaption></figure>" * 2
+            + "</div>",
+            "",
+        ),
+        (
+            "<div><h3>More bees</h3>"
+            + "<div><h4><a href=/w>Wasps are back</a></h4><p>And they hunt.</p></div>" * 2
+            + "</div>",
+            "",
+        ),
+    ],
+    ids=["accordion", "details", "control character", "gallery", "teasers"],
+)
+@pytest.mark.parametrize("page", [PAGE, PAGE.replace("<body>", "")], ids=["body", "no body"])
+def test_what_stands_between_an_articles_paragraphs(page, inside, kept, capfd):
+    before, after = f"{LONG * 3}", LONG.replace("Bees", "Drones") * 3
+    document = parse_html(page.format(f"<p>{before}</p>{inside}<p>{after}</p>"))
+    assert document.text.split() == f"Keeping bees {before} {kept} {after}".split()
+    assert capfd.readouterr().err == ""
 
 
 def test_deep_nesting_is_read_up_to_the_limit():

@@ -31,7 +31,9 @@ def read_outline(path: Path) -> list[Entry]:
 
 
 def _entries(content: Content) -> list[Entry]:
-    value: Any = parse_document(content, True).text if content.format in ("html", "word", "pdf") else content.value
+    value: Any = (
+        parse_document(content, True).text if content.format in ("html", "office", "mail", "pdf") else content.value
+    )
     try:
         if content.is_row:
             timed = [(row.get("title", ""), row["startTime"]) for row in value["chapters"] if row.get("toc", True)]

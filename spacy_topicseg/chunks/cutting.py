@@ -11,7 +11,7 @@ from .chunk import Chunk
 from .overlaps import Overlaps
 from .places import SHORT_CHUNK, PlaceFinder
 from .planning import Plan
-from .prefixes import TopicPaths
+from .prefixes import Prefixes
 from .sizes import Limits, Measure
 
 _PATIENCE = 8  # drafts of one chunk before settling for any that fits
@@ -34,6 +34,7 @@ def cut_chunks(
     granularity: float = 0.5,
     prefix_titles: bool = False,
     titler: Titler | None = None,
+    repeat_headers: bool | None = None,
 ) -> list[Chunk]:
     if (overhead := measure("")) + limits.overlap >= limits.maximum:
         raise TopicsegError(
@@ -43,18 +44,19 @@ def cut_chunks(
     topics = analysis.topics(granularity, titler=titler)
     if not topics:
         return []
-    paths = TopicPaths(topics, limits, measure, prefix_titles)
+    headers = prefix_titles if repeat_headers is None else repeat_headers
+    prefixes = Prefixes(analysis.units, topics, limits, measure, prefix_titles, headers)
     return [
-        Chunk(start, end, text, size, analysis.document, paths.path((cut + end) // 2))
-        for start, cut, end, text, size in _Cutter(analysis, paths, limits, measure).drafts()
+        Chunk(start, end, text, size, analysis.document, prefixes.context((cut + end) // 2), index)
+        for index, (start, cut, end, text, size) in enumerate(_Cutter(analysis, prefixes, limits, measure).drafts())
     ]
 
 
 class _Cutter:
-    def __init__(self, analysis: Analysis, paths: TopicPaths, limits: Limits, measure: Measure) -> None:
-        self._text, self._paths, self._limits, self._measure = analysis.document.text, paths, limits, measure
-        self._overlaps = Overlaps(analysis.units, measure)
-        self._finder = PlaceFinder(analysis, paths, measure, limits.maximum)
+    def __init__(self, analysis: Analysis, prefixes: Prefixes, limits: Limits, measure: Measure) -> None:
+        self._text, self._prefixes, self._limits, self._measure = analysis.document.text, prefixes, limits, measure
+        self._finder = PlaceFinder(analysis, prefixes, measure, limits.maximum)
+        self._overlaps = Overlaps(analysis.units, self._finder.atoms, measure)
         self._sizes: dict[tuple[int, int, str], int] = {}
 
     def drafts(self) -> list[_Draft]:
@@ -68,7 +70,7 @@ class _Cutter:
     def _follow_new_plan(self) -> list[_Draft]:
         places = self._finder.places()
         overlaps = self._overlaps.allowed(places.offsets) * self._limits.overlap
-        self._plan = Plan(places, self._limits, self._paths.fixed_sizes(places.offsets), overlaps)
+        self._plan = Plan(places, self._limits, self._prefixes.fixed_sizes(places.offsets), overlaps)
         drafts: list[_Draft] = []
         start = cut = place = 0
         while cut < len(self._text):
@@ -80,7 +82,7 @@ class _Cutter:
         return drafts
 
     def _draft(self, start: int, cut: int, end: int, prefixed: bool = True) -> _Draft:
-        prefix = self._paths.prefix((cut + end) // 2) if prefixed else ""
+        prefix = self._prefixes.prefix(start, (cut + end) // 2) if prefixed else ""
         text = prefix + self._text[start:end]
         if (start, end, prefix) not in self._sizes:  # a new plan keeps most chunks of the last
             self._sizes[start, end, prefix] = self._measure(text)

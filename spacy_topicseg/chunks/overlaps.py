@@ -1,17 +1,20 @@
 """How far a chunk reaches back into the one before it."""
 
 from bisect import bisect_left
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..text.units import Units
 from . import breaks
+from .atoms import Atoms
 from .sizes import Measure
 
 
 class Overlaps:
-    def __init__(self, units: Units, measure: Measure) -> None:
+    def __init__(self, units: Units, atoms: Atoms, measure: Measure) -> None:
+        self._atoms = atoms
         self._text, self._measure, self._overhead = units.document.text, measure, measure("")
         self._unit_starts: list[int] = units.starts.tolist()
         # A heading stays the first thing in its chunk.
@@ -33,6 +36,7 @@ class Overlaps:
             start = max(2 * start - cut, earliest)
 
         words = [start + at for at in breaks.words(self._text[start:cut])]
+        words = list(compress(words, ~self._atoms.hold(words)))
         # Shrink in proportion until it fits, which takes fewer counts than a bisection.
         while words := words[bisect_left(words, cut - (cut - start) * budget / max(size, 1)) :]:
             # Start at a sentence or a line where that keeps half of the overlap.

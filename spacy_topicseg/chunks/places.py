@@ -1,9 +1,11 @@
 """Where a chunk may end, what a cut there costs, and about how much text lies between.
 
 The places are the starts of units. A unit that is too large, or that a minimum size needs opened,
-adds its lines and words, and a word that is too large adds its characters.
+adds its lines and words, and a word that is too large adds its characters. Atoms add their edges, and
+have no place inside.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
@@ -14,7 +16,8 @@ from numpy.typing import NDArray
 
 from ..analysis import Analysis
 from . import breaks
-from .prefixes import TopicPaths
+from .atoms import Atoms
+from .prefixes import Prefixes
 from .sizes import Measure
 
 # Between units a cut costs -log(probability of a boundary), at most 9.2. Topic starts are a gain.
@@ -27,6 +30,7 @@ _AFTER_HEADING, _IN_HEADING = 600.0, 700.0
 _JOINT, _GRAPHEME, _CHARACTER = 2e3, 5e3, 2e4
 _STEPS_A_CHUNK = 50  # a huge word is offered in this many parts to a chunk, not character by character
 _SAMPLES = 3
+_GAP, _INDENT = re.compile(r"\s*\Z|\s*[\r\n]|\s*"), re.compile(r"(?:\A|[\r\n])[^\S\r\n]+\Z")
 
 
 class Places(NamedTuple):
@@ -38,7 +42,7 @@ class Places(NamedTuple):
 
 
 class PlaceFinder:
-    def __init__(self, analysis: Analysis, paths: TopicPaths, measure: Measure, maximum: int) -> None:
+    def __init__(self, analysis: Analysis, prefixes: Prefixes, measure: Measure, maximum: int) -> None:
         document, starts = analysis.document, analysis.units.starts
         self._text, self._blocks, self._measure = document.text, document.blocks, measure
         self._block_starts = [block.start for block in document.blocks]
@@ -46,22 +50,28 @@ class PlaceFinder:
         self._known_sizes: dict[str, int] = {}
         self._edges = np.append(starts, len(self._text))
         self._sizes = np.array([self._size(*span) for span in pairwise(self._edges.tolist())], float)
-        self._rooms = maximum - paths.fixed_sizes(starts)
+        self._rooms = maximum - prefixes.fixed_sizes(starts)
         self._scale = self._calibrate(maximum)
 
         self._costs = -np.log(np.clip(analysis.probabilities[:, 1].astype(float), _LEAST_PROBABILITY, 1))
-        self._costs[starts.searchsorted(paths.starts)] = _SUBTOPIC
-        self._costs[starts.searchsorted([topic.start for topic in paths.topics])] = _TOPIC
+        self._costs[starts.searchsorted(prefixes.starts)] = _SUBTOPIC
+        self._costs[starts.searchsorted([topic.start for topic in prefixes.topics])] = _TOPIC
         self._inner: dict[int, Places] = {}  # by unit; their totals count from the unit's start
         self._open(np.flatnonzero(self._sizes > self._rooms).tolist())
+
+        self.atoms = Atoms(document, lambda a, b: self._size(a, b) <= maximum - int(prefixes.fixed_sizes(np.array(a))))
+        self._atom_edges = self._edges_of_atoms(analysis.units.text_starts)
 
     def places(self) -> Places:
         totals = np.append(0, self._sizes.cumsum())
         parts = [Places(self._edges, np.append(self._costs, 0), totals)]
         parts += [inner._replace(totals=inner.totals + totals[unit]) for unit, inner in self._inner.items()]
         offsets, costs, totals = map(np.concatenate, zip(*parts, strict=True))
-        order = offsets.argsort()
-        return Places(offsets[order], costs[order], totals[order] * self._scale)
+        order, (edges, edge_costs) = offsets.argsort(), self._atom_edges
+        totals = np.append(totals, np.interp(edges, offsets[order], totals[order]))
+        offsets, first = np.unique(np.append(offsets, edges), return_index=True)
+        kept = ~self.atoms.hold(offsets)
+        return Places(offsets[kept], np.append(costs, edge_costs)[first[kept]], totals[first[kept]] * self._scale)
 
     def open_around(self, offsets: list[int], reach: int) -> bool:
         """Add the places inside every unit within `reach`, a size, of these offsets. Tell if any are new."""
@@ -71,6 +81,16 @@ class PlaceFinder:
         units = [unit for unit in np.flatnonzero(nearby).tolist() if unit not in self._inner]
         self._open(units)
         return any(len(self._inner[unit].offsets) for unit in units)
+
+    def _edges_of_atoms(self, text_starts: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """With their costs. White space stays with the text before it, but for the indent of a line."""
+        text = self._text
+        after = (gap.end() for _, end in self.atoms.spans if (gap := _GAP.match(text, end)))
+        before = (start for start, _ in self.atoms.spans if not _INDENT.search(text, max(start - 80, 0), start))
+        edges = np.array([*after, *before], np.intp)
+        costs = np.array([_LINE if text[at - 1] in "\r\n>" else _WORD for at in edges.tolist()])
+        costs[edges <= text_starts[self._edges[:-1].searchsorted(edges, "right") - 1]] = _IN_HEADING
+        return edges, costs
 
     def _size(self, start: int, end: int) -> int:
         piece = self._text[start:end]

@@ -37,8 +37,8 @@ class Job:
     gpu: bool
 
     def __call__(self, task: Task) -> list[Result]:
-        rows = [row for part in task for row in (self.read(part) if isinstance(part, Path) else [part])]
         with warnings.catch_warnings(record=True) as caught:  # for the parent, which shows each once
+            rows = [row for part in task for row in (self.read(part) if isinstance(part, Path) else [part])]
             texts = iter(self._texts([row for row in rows if isinstance(row, Document)]))
         results = [next(texts) if isinstance(row, Document) else row for row in rows]
         return [*(Warning(str(each.message)) for each in caught), *results]
@@ -59,12 +59,15 @@ class Job:
         ]
 
 
-def run_batch(job: Job, names: Sequence[str], output: Path | None, jobs: int) -> None:
+def run_batch(
+    job: Job, names: Sequence[str], output: Path | None, jobs: int, include: Sequence[str], exclude: Sequence[str]
+) -> None:
     """A bad file or row gets one line and sets the exit status, and the others are still done."""
     if job.encoding:
         codec_name(job.encoding)
-    listed = {name: list_files(name) for name in names}
-    empty = [TopicsegError(f"{name}: this folder holds no files") for name, found in listed.items() if not found]
+    listed = {name: list_files(name, include, exclude) for name in names}
+    nothing = "this folder holds no files" + " that the patterns let through" * bool(include or exclude)
+    empty = [TopicsegError(f"{name}: {nothing}") for name, found in listed.items() if not found]
     files = [file for name in names for file in listed[name]]
     with_rows = {file for file in files if _may_hold_rows(file)}
     jobs = min(jobs or count_cores(), sys.maxsize if with_rows else len(files))

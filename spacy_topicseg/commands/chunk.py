@@ -19,6 +19,7 @@ def chunk(
     overlap: options.Overlap = 0,
     tokenizer: options.Tokenizer = None,
     prefix_titles: options.PrefixTitles = False,
+    repeat_headers: options.RepeatHeaders = None,
     granularity: options.Granularity = 0.5,
     model: options.Model = None,
     titler: options.Titler = None,
@@ -27,6 +28,8 @@ def chunk(
     output: options.Output = None,
     jobs: options.Jobs = 1,
     gpu: options.Gpu = False,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
 ) -> None:
     """Print chunks under a size limit, one JSON object a line."""
     from .batch import Job, run_batch
@@ -38,11 +41,12 @@ def chunk(
         overlap=overlap,
         tokenizer=tokenizer,
         prefix_titles=prefix_titles,
+        repeat_headers=repeat_headers,
         granularity=granularity,
         model=model,
         titler=titler,
     )
-    run_batch(Job(render, encoding, whole_page, gpu), files, output, jobs)
+    run_batch(Job(render, encoding, whole_page, gpu), files, output, jobs, include or (), exclude or ())
 
 
 def _render(documents: Sequence[Document], titler: str | None, **settings: Any) -> Iterator[str]:

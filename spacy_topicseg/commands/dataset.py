@@ -23,6 +23,7 @@ def dataset(
     overlap: options.Overlap = 0,
     tokenizer: options.Tokenizer = None,
     prefix_titles: options.PrefixTitles = False,
+    repeat_headers: options.RepeatHeaders = None,
     granularity: options.Granularity = 0.5,
     n_topics: options.TopicCount = None,
     model: options.Model = None,
@@ -36,6 +37,7 @@ def dataset(
     if output.suffix.lower() not in (".parquet", ".jsonl"):
         raise TopicsegError(f"{output}: the output's name must end in .parquet or .jsonl")
     sizes = {"min_size": min_size, "overlap": overlap, "tokenizer": tokenizer, "prefix_titles": prefix_titles}
+    sizes["repeat_headers"] = repeat_headers
     if max_size is None and any(sizes.values()):
         raise TopicsegError("the options for chunks need --max-size")
     if max_size is not None and n_topics is not None:

@@ -23,6 +23,12 @@ Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="The encoding of the input. Without it, it is detected.")
 ]
 WholePage = Annotated[bool, typer.Option("--whole-page", help="Keep all of an HTML page, not only its article.")]
+Include = Annotated[
+    list[str] | None, typer.Option(metavar="PATTERN", help="In folders, read only such files, as '*.pdf'. Repeatable.")
+]
+Exclude = Annotated[
+    list[str] | None, typer.Option(metavar="PATTERN", help="In folders, skip such files and folders. Repeatable.")
+]
 
 Model = Annotated[
     str | None,
@@ -49,7 +55,12 @@ Tokenizer = Annotated[
         help="Count sizes in tokens, not characters: a tokenizer's path, its Hugging Face name, or tiktoken:NAME.",
     ),
 ]
-PrefixTitles = Annotated[bool, typer.Option("--prefix-titles", help="Put each chunk's titles in front of its text.")]
+PrefixTitles = Annotated[
+    bool, typer.Option("--prefix-titles", help="Put each chunk's headings, or else its titles, in front of its text.")
+]
+RepeatHeaders = Annotated[
+    bool | None, typer.Option(help="Repeat the header of a split table in each piece. On with --prefix-titles.")
+]
 
 Jobs = Annotated[
     int, typer.Option("--jobs", "-j", min=0, metavar="N", help="Processes to use, one core each. 0 is one a core.")

@@ -30,12 +30,14 @@ def segment(
     output: options.Output = None,
     jobs: options.Jobs = 1,
     gpu: options.Gpu = False,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
 ) -> None:
     """Print the topics of documents."""
     from .batch import Job, run_batch
 
     render = partial(_render, as_json=as_json, granularity=granularity, n_topics=n_topics, model=model, titler=titler)
-    run_batch(Job(render, encoding, whole_page, gpu), files, output, jobs)
+    run_batch(Job(render, encoding, whole_page, gpu), files, output, jobs, include or (), exclude or ())
 
 
 def _render(documents: Sequence[Document], *, as_json: bool, titler: str | None, **settings: Any) -> Iterator[str]:

@@ -1,27 +1,59 @@
-"""A LangChain text splitter. Needs the extra `langchain`."""
+"""A LangChain loader and text splitter. Needs the extra `langchain`."""
 
 import copy
-from collections.abc import Callable, Iterator
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+from .. import document
 from ..api import chunk_all
-from ..chunks import Chunk, check_limits
+from ..chunks import Chunk, check_limits, make_measure
 from ..errors import TopicsegError, import_extra
+from ..readers.files import read_all
 from ..readers.strings import as_document
+from .metadata import chunk_metadata, file_metadata
 
 import_extra("langchain_text_splitters", "langchain")
 
+from langchain_core.document_loaders import BaseLoader  # noqa: E402
 from langchain_core.documents import Document  # noqa: E402
 from langchain_text_splitters import TextSplitter  # noqa: E402
 
-__all__ = ["TopicTextSplitter"]
+__all__ = ["TopicLoader", "TopicTextSplitter"]
+
+_LEADING = re.compile(r"(?:\s*[\r\n])?[^\S\t]*")  # a tab there may be a row's empty first cell
+
+
+class _Loaded(Document):
+    """Its layout is no metadata, which other splitters would copy into every chunk."""
+
+    _read: document.Document | None = None
+
+    @classmethod
+    def lc_id(cls) -> list[str]:
+        return Document.lc_id()
+
+
+class TopicLoader(BaseLoader):
+    """Reads a file or a folder, with the settings of `read_all`. `TopicTextSplitter` gets the headings and pages."""
+
+    def __init__(self, path: str | os.PathLike[str], **settings: Any) -> None:
+        self._path, self._settings = path, settings
+
+    def lazy_load(self) -> Iterator[Document]:
+        for each in read_all(self._path, **self._settings):
+            loaded = _Loaded(page_content=each.text, metadata=file_metadata(each))
+            loaded._read = each
+            yield loaded
 
 
 class TopicTextSplitter(TextSplitter):
     """Splits where the subject changes, and never gives a chunk above `chunk_size`.
 
-    Each document's metadata gets "titles": those of its topic and its subtopic.
+    Each document's metadata gets "titles": those of its topic and its subtopic. With `flat_metadata`, and for the
+    documents of `TopicLoader`, it gets the chunk's headings, pages, times, index and language too.
     """
 
     def __init__(
@@ -34,12 +66,25 @@ class TopicTextSplitter(TextSplitter):
         markdown: bool = False,
         granularity: float = 0.5,
         model: str | Path | None = None,
+        tokenizer: Any = None,
+        prefix_titles: bool = False,
+        flat_metadata: bool = False,
         **kwargs: Any,
     ) -> None:
         check_limits(chunk_size, min_chunk_size, chunk_overlap)
-        super().__init__(chunk_size, chunk_overlap, length_function, **kwargs)
-        self._markdown = markdown
+        if tokenizer is not None and length_function is not len:
+            raise TopicsegError("give a tokenizer or a length_function, not both")
+        measure = length_function if tokenizer is None else make_measure(tokenizer)
+        super().__init__(chunk_size, chunk_overlap, measure, **kwargs)
+        self._markdown, self._flat = markdown, flat_metadata
         self._settings: dict[str, Any] = {"min_size": min_chunk_size, "granularity": granularity, "model": model}
+        self._settings["prefix_titles"] = prefix_titles
+
+    @classmethod
+    def from_tiktoken_encoder(cls, *args: Any, **kwargs: Any) -> Self:
+        """By default "<|endoftext|>" in a text is plain text, where the base class raises an error."""
+        defaults: dict[str, Any] = {"disallowed_special": ()} if len(args) < 4 else {}
+        return super().from_tiktoken_encoder(*args, **defaults | kwargs)
 
     def split_text(self, text: str) -> list[str]:
         return [content for _, content, _ in next(self._split([text]))]
@@ -48,18 +93,25 @@ class TopicTextSplitter(TextSplitter):
         """The base class finds each start by searching, which goes wrong where the text repeats itself."""
         if metadatas and len(metadatas) != len(texts):
             raise TopicsegError(f"there are {len(texts)} texts but {len(metadatas)} metadatas")
+        return self._documents(texts, metadatas or [{}] * len(texts))
+
+    def split_documents(self, documents: Iterable[Document]) -> list[Document]:
+        documents = list(documents)
+        return self._documents(list(map(_source, documents)), [each.metadata for each in documents])
+
+    def _documents(self, sources: Sequence[str | document.Document], metadatas: list[dict[Any, Any]]) -> list[Document]:
         documents = []
-        for parts, given in zip(self._split(texts), metadatas or [{}] * len(texts), strict=True):
-            for start, content, source in parts:
-                metadata = {**copy.deepcopy(given), "titles": source.titles}
-                if self._add_start_index:
-                    metadata["start_index"] = start
+        for source, parts, given in zip(sources, self._split(sources), metadatas, strict=True):
+            brief = isinstance(source, str) and not self._flat
+            for start, content, chunk in parts:
+                added = {"titles": chunk.titles} if brief else chunk_metadata(chunk, self._flat)
+                metadata = copy.deepcopy(given) | added | ({"start_index": start} if self._add_start_index else {})
                 documents.append(Document(page_content=content, metadata=metadata))
         return documents
 
-    def _split(self, texts: list[str]) -> Iterator[list[tuple[int, str, Chunk]]]:
+    def _split(self, sources: Sequence[str | document.Document]) -> Iterator[list[tuple[int, str, Chunk]]]:
         found = chunk_all(
-            (as_document(text, markdown=self._markdown) for text in texts),
+            (as_document(source, markdown=self._markdown) for source in sources),
             self._chunk_size,
             overlap=self._chunk_overlap,
             tokenizer=self._length_function,
@@ -70,10 +122,18 @@ class TopicTextSplitter(TextSplitter):
     def _parts(self, chunks: list[Chunk]) -> list[tuple[int, str, Chunk]]:
         if not self._strip_whitespace:
             return [(each.start, each.text, each) for each in chunks]
-        return [self._stripped(each) for each in chunks if each.text.strip()]
+        return [self._stripped(each) for each in chunks if each.text[each.start - each.end :].strip()]
 
-    def _stripped(self, source: Chunk) -> tuple[int, str, Chunk]:
-        content = source.text.strip()
+    def _stripped(self, chunk: Chunk) -> tuple[int, str, Chunk]:
+        prefix, body = chunk.text[: chunk.start - chunk.end], chunk.text[chunk.start - chunk.end :]
+        kept = _LEADING.sub("", body, count=1) if "\t" in body.strip() else body.lstrip()
+        content = prefix + kept.rstrip()
         if self._length_function(content) > self._chunk_size:  # a word can take more tokens without its space
-            return source.start, source.text, source
-        return source.end - len(source.text.lstrip()), content, source
+            return chunk.start, chunk.text, chunk
+        return chunk.end - len(kept), content, chunk
+
+
+def _source(given: Document) -> str | document.Document:
+    """The layout holds only while the text is unchanged."""
+    read = getattr(given, "_read", None)
+    return read if read and read.text == given.page_content else given.page_content

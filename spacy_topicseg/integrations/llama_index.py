@@ -1,37 +1,79 @@
-"""A LlamaIndex node parser. Needs the extra `llama-index`."""
+"""A LlamaIndex reader and node parser. Needs the extra `llama-index`."""
 
-from collections.abc import Sequence
+import hashlib
+import os
+import pickle
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
-from ..api import chunk_all
-from ..chunks import Chunk, check_limits
-from ..errors import import_extra
+import srsly
+
+from .. import document
+from ..analysis import Analysis
+from ..api import analyze_all
+from ..chunks import Chunk, check_limits, cut_chunks, make_measure
+from ..chunks.sizes import Measure
+from ..errors import TopicsegError, import_extra
+from ..readers.files import read_all
 from ..readers.strings import as_document
+from .metadata import chunk_metadata, file_metadata
 
 import_extra("llama_index.core", "llama-index")
 
 from llama_index.core.bridge.pydantic import Field, model_validator  # noqa: E402
 from llama_index.core.node_parser import NodeParser  # noqa: E402
 from llama_index.core.node_parser.node_utils import build_nodes_from_splits  # noqa: E402
+from llama_index.core.readers.base import BaseReader  # noqa: E402
 from llama_index.core.schema import BaseNode, Document, MetadataMode, TextNode  # noqa: E402
 from llama_index.core.utils import get_tqdm_iterable  # noqa: E402
 
-__all__ = ["TopicNodeParser"]
+__all__ = ["TopicNodeParser", "TopicReader"]
+
+_PROBES = ("", "A", "The unbelievable bees, all 1,024 of them.\n\n\tThey fly!", "蜜蜂采蜜。Пчёлы 벌 🐝 " * 40)
+
+
+class _Loaded(Document):
+    """Its layout is no metadata, which other parsers would copy into every node."""
+
+    _read: document.Document | None = None
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The base class leaves private attributes behind."""
+        super().__setstate__(state)
+        self._read = state["__pydantic_private__"]["_read"]
+
+
+class TopicReader(BaseReader):
+    """Reads a file or a folder, with the settings of `read_all`. `TopicNodeParser` gets the headings and pages."""
+
+    def __init__(self, **settings: Any) -> None:
+        self._settings = settings
+
+    def lazy_load_data(self, path: str | os.PathLike[str], extra_info: Any = None, **_: Any) -> Iterator[Document]:
+        for each in read_all(path, **self._settings):
+            fields: dict[str, Any] = {"text": each.text, "metadata": file_metadata(each) | (extra_info or {})}
+            loaded = _Loaded(**fields, excluded_embed_metadata_keys=["source"], excluded_llm_metadata_keys=["source"])
+            loaded._read = each
+            yield loaded
 
 
 class TopicNodeParser(NodeParser):
-    """Splits where the subject changes, and never gives a node whose text is above `chunk_size`.
+    """Splits where the subject changes, and never gives a node that is above `chunk_size` with its metadata.
 
-    Each node's metadata gets "titles": those of its topic and its subtopic.
+    Each node's metadata gets "titles": those of its topic and its subtopic. With `flat_metadata`, and for the
+    documents of `TopicReader`, it gets the chunk's headings, pages, times, index and language too.
     """
 
-    chunk_size: int = Field(default=4000, description="The largest size of a node's text.")
+    chunk_size: int = Field(default=4000, description="The largest size of a node's text, with its metadata.")
     chunk_overlap: int = Field(default=0, description="The most that a node repeats of the text before it.")
     min_chunk_size: int = Field(default=0, description="Smaller nodes are merged or rebalanced.")
     tokenizer: Any = Field(default=None, description="What sizes count, as in `chunk`. Characters by default.")
     markdown: bool = Field(default=False, description="Whether to read the texts as Markdown.")
     granularity: float = Field(default=0.5, description="From 0 to 1. Higher gives more topics.")
     model: str | None = Field(default=None, description="A saved pipeline or an installed package.")
+    prefix_titles: bool = Field(default=False, description="Whether to put headings or titles before each text.")
+    flat_metadata: bool = Field(default=False, description="Whether to write strings and numbers only, and no lists.")
 
     @classmethod
     def class_name(cls) -> str:
@@ -42,26 +84,47 @@ class TopicNodeParser(NodeParser):
         check_limits(self.chunk_size, self.min_chunk_size, self.chunk_overlap)
         return self
 
+    def to_dict(self, **kwargs: Any) -> dict[str, Any]:
+        """The ingestion cache hashes this, without the functions in it."""
+        saved = super().to_dict(**kwargs)
+        return saved if self.tokenizer is None else saved | {"tokenizer_digest": _digest(self.tokenizer)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The base class drops what `pickle` cannot take, such as a lambda."""
+        return NodeParser.__getstate__(self.model_copy(update={"tokenizer": _ByValue(self.tokenizer)}))
+
     def _parse_nodes(self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any) -> list[BaseNode]:
-        found = chunk_all(
-            (as_document(parent.get_content(MetadataMode.NONE), markdown=self.markdown) for parent in nodes),
-            self.chunk_size,
-            min_size=self.min_chunk_size,
-            overlap=self.chunk_overlap,
-            tokenizer=self.tokenizer,
-            granularity=self.granularity,
-            model=self.model,
-        )
+        measure = make_measure(self.tokenizer)
+        found = analyze_all((as_document(_source(parent), markdown=self.markdown) for parent in nodes), self.model)
         parents = get_tqdm_iterable(nodes, show_progress, "Finding topics")
-        return [node for parent, chunks in zip(parents, found, strict=True) for node in self._nodes(parent, chunks)]
+        return [
+            node
+            for parent, analysis in zip(parents, found, strict=True)
+            for node in self._nodes(parent, self._chunks(parent, analysis, measure))
+        ]
+
+    def _chunks(self, parent: BaseNode, analysis: Analysis, measure: Measure) -> list[Chunk]:
+        limits = check_limits(self.chunk_size, self.min_chunk_size, self.chunk_overlap)
+        if self.include_metadata and (front := max(_fronts(parent), key=measure)):
+            if (size := measure(front)) + limits.overlap >= limits.maximum:
+                raise TopicsegError(
+                    f"the metadata of {parent.node_id} counts {size}, which leaves no room in a chunk_size of "
+                    f"{limits.maximum}: raise that, or exclude keys from the embedding and the LLM"
+                )
+            measure = _with_fronts(measure, _fronts(parent))
+        return cut_chunks(analysis, limits, measure, granularity=self.granularity, prefix_titles=self.prefix_titles)
 
     def _nodes(self, parent: BaseNode, chunks: list[Chunk]) -> list[TextNode]:
+        brief = isinstance(_source(parent), str) and not self.flat_metadata
         nodes = build_nodes_from_splits([each.text for each in chunks], parent, id_func=self.id_func)
         # A node that is split again hands on its own source, so the offsets must be those in that source.
         shift = (getattr(parent, "start_char_idx", None) or 0) if parent.source_node else 0
         for node, each in zip(nodes, chunks, strict=True):
             node.start_char_idx, node.end_char_idx = each.start + shift, each.end + shift
-            node.metadata["titles"] = each.titles
+            added = {"titles": each.titles} if brief else chunk_metadata(each, self.flat_metadata)
+            node.metadata |= added
+            node.excluded_embed_metadata_keys = [*dict.fromkeys([*node.excluded_embed_metadata_keys, *added])]
+            node.excluded_llm_metadata_keys = [*dict.fromkeys([*node.excluded_llm_metadata_keys, *added])]
         return nodes
 
     def _postprocess_parsed_nodes(self, nodes: list[BaseNode], parent_doc_map: dict[str, Document]) -> list[BaseNode]:
@@ -71,3 +134,38 @@ class TopicNodeParser(NodeParser):
         for node, start, end in exact:
             node.start_char_idx, node.end_char_idx = start, end
         return nodes
+
+
+def _source(parent: BaseNode) -> str | document.Document:
+    """The layout holds only while the text is unchanged."""
+    text, read = parent.get_content(MetadataMode.NONE), getattr(parent, "_read", None)
+    return read if read and read.text == text else text
+
+
+def _fronts(parent: BaseNode) -> set[str]:
+    """What a node of it has besides its text, for the embedding and for the LLM."""
+    template = getattr(parent, "text_template", "{metadata_str}\n\n{content}")
+    shown = (parent.get_metadata_str(mode).strip() for mode in (MetadataMode.EMBED, MetadataMode.LLM))
+    return {template.format(metadata_str=each, content="") if each else "" for each in shown}
+
+
+def _with_fronts(measure: Measure, fronts: set[str]) -> Measure:
+    return lambda text: max(measure(front + text) for front in fronts)
+
+
+def _digest(tokenizer: Any) -> str:
+    """From its counts as well as its pickle, in which a module's function is only a name."""
+    digest = hashlib.sha256(str(list(map(make_measure(tokenizer), _PROBES))).encode())
+    with suppress(TypeError, pickle.PicklingError):
+        digest.update(srsly.pickle_dumps(tokenizer))
+    return digest.hexdigest()
+
+
+class _ByValue:
+    """Becomes the value again in a worker process."""
+
+    def __init__(self, value: Any) -> None:
+        self._pickled = srsly.pickle_dumps(value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickle.loads, (self._pickled,)

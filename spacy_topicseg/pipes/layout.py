@@ -44,6 +44,8 @@ def layout_of(doc: Doc, start: int, end: int) -> Mapping[str, Any] | None:
 
 def document_of(doc: Doc) -> Document:
     text = doc.text
+    if layout_of(doc, 0, len(text)) is None and "layout" in doc.spans:  # made by spacy-layout
+        attach_layout(doc, as_document(doc))
     return with_layout(text, layout_of(doc, 0, len(text)))
 
 

@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
 from ..characters import UNSPACED
-from ..document import Block, BlockKind, Document, Range, merge_ranges
+from ..document import Block, BlockKind, Document, Range, document_from_layout, layout_to_dict, merge_ranges
+from .limits import MAX_BYTES, check_size
 
 _SPACES = re.compile(r"\s+")
 _WRAP_IN_CHINESE = re.compile(rf"(?<=[{UNSPACED}])[ \t]*+\n[ \t\n]*+(?=[{UNSPACED}])")
@@ -19,11 +21,13 @@ class DocumentBuilder:
 
     def __init__(self) -> None:
         self._pieces: list[str] = []
-        self._length = 0
+        self.length = 0
         self._blocks: list[Block] = []
         self._styles: dict[str, list[Range]] = {"links": [], "bold": [], "italics": [], "markup": []}
         self._block_start: int | None = None
         self._gap = ""
+        self._cell: tuple[int, int] | None = None  # the row and column that the next text goes to
+        self._written_cell = -1, 0
 
     @property
     def in_block(self) -> bool:
@@ -41,37 +45,58 @@ class DocumentBuilder:
         self._gap = (self._gap or before) if collapse else self._gap + before
         if not words:
             return
-        previous_end = self._length if self.in_block else None
+        previous_end = self.length if self.in_block else None
         if self._block_start is None:
             self._write("\n\n" if self._blocks else "")
             self._write("" if collapse else self._gap.rpartition("\n")[2])
-            self._block_start = self._length
+            self._block_start = self.length
+            self._write("\t" * self._cell[1] if self._cell else "")
         else:
-            self._write(self._gap)
+            self._write(self._gap_to_cell(*self._cell) if self._cell else self._gap)
+        self._written_cell, self._cell = self._cell or self._written_cell, None
         for style in styles:
             ranges = self._styles[style]
             goes_on = style != "links" and ranges and ranges[-1][1] == previous_end
-            ranges.append((ranges.pop()[0] if goes_on else self._length, self._length + len(words)))
+            ranges.append((ranges.pop()[0] if goes_on else self.length, self.length + len(words)))
         self._write(words)
         self._gap = text[len(before) + len(words) :]
 
     def separate(self, gap: str) -> None:
         """Put this, in place of any weaker gap, before the next text of the block."""
-        self._gap = max(self._gap, gap, key=lambda spaces: ("\n" in spaces, "\t" in spaces, len(spaces)))
+        self._gap = max(self._gap, gap, key=lambda spaces: ("\n" in spaces, len(spaces)))
+
+    def start_cell(self, row: int, column: int) -> None:
+        """A table is a line for each row, with a tab for each column that a value has to its left."""
+        check_size(self.length + column, MAX_BYTES, "the text of the tables")  # a few wide cells make very many tabs
+        self._cell = row, column
 
     def end_block(self, kind: BlockKind = "paragraph", level: int = 0) -> None:
         if self._block_start is not None:
-            self._blocks.append(Block(self._block_start, self._length, kind, level))
-        self._block_start, self._gap = None, ""
+            self._blocks.append(Block(self._block_start, self.length, kind, level))
+        self._block_start, self._gap, self._cell, self._written_cell = None, "", None, (-1, 0)
 
     def build(self, id: str) -> Document:
         self.end_block()
         links, bold, italics, markup = map(merge_ranges, self._styles.values())
         return Document("".join(self._pieces), id, tuple(self._blocks), links, bold, italics, markup)
 
+    def _gap_to_cell(self, row: int, column: int) -> str:
+        return "\t" * (column - self._written_cell[1]) if row == self._written_cell[0] else "\n" + "\t" * column
+
     def _write(self, text: str) -> None:
         self._pieces.append(text)
-        self._length += len(text)
+        self.length += len(text)
+
+
+def join_documents(parts: Iterable[Document], id: str) -> Document:
+    """With a blank line between them."""
+    texts, length, layout = [], 0, defaultdict[str, list[tuple[int, ...]]](list)
+    for part in (part for part in parts if part.text):
+        for name, rows in layout_to_dict(part).items():
+            layout[name] += [(start + length, end + length, *rest) for start, end, *rest in rows]
+        texts.append(part.text)
+        length += len(part.text) + 2
+    return document_from_layout("\n\n".join(texts), layout, id)
 
 
 def promote_bold_headings(document: Document) -> Document:

@@ -22,6 +22,7 @@ Parsed = TypeVar("Parsed")
 
 _DECODER = json.JSONDecoder(strict=False)  # tabs typed into a string do no harm
 _NOT_SPACE = re.compile(r"\S")
+_NEXT_MESSAGE = re.compile(rb"[\r\n](?=From \S[^\r\n]*+(?:\r?\n|\r)[!-9;-~]++:)")  # of a mailbox
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 
 
@@ -37,7 +38,8 @@ class Content(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"{self.name}, {'line' if self.format == 'jsonl' else 'row'} {self.number}" if self.number else self.name
+        part = {"jsonl": "line", "mail": "message"}.get(self.format, "row")
+        return f"{self.name}, {part} {self.number}" if self.number else self.name
 
 
 def read_file(
@@ -74,13 +76,15 @@ def _contents(file: Any, path: Path, name: str, encoding: str | None, any_rows: 
     if head.startswith(GZIP):
         file = gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(head, file)))
         head = file.read(HEAD)
-    if binary := binary_format(head):
-        yield Content(binary, head + _read_rest(file, path), name)
+    if binary := binary_format(head, suffix_of(path)):
+        data = head + _read_rest(file, path)
+        parts = _NEXT_MESSAGE.split(data) if binary == "mail" and data.startswith(b"From ") else [data]
+        yield from (Content(binary, part, name, number) for number, part in enumerate(parts, int(len(parts) > 1)))
         return
-    codec = codec_name(encoding) if encoding else detect_encoding(head)
+    codec = codec_name(encoding) if encoding else detect_encoding(head)[0]
     format = text_format(head.decode(codec, "replace").lstrip("\ufeff"), suffix_of(path), any_rows)
     if format == "jsonl" and _holds_segments(head.decode(codec, "replace")):
-        text = decode(head + _read_rest(file, path), encoding).rstrip("\x1a")
+        text = decode(head + _read_rest(file, path), encoding, name).rstrip("\x1a")
         if not json_captions(transcript := {"segments": list(_values(text, name_line=True))}):
             raise TopicsegError("a line of this transcript lacks its times or its text")
         yield Content("json", transcript, name)
@@ -89,7 +93,7 @@ def _contents(file: Any, path: Path, name: str, encoding: str | None, any_rows: 
         lines = io.TextIOWrapper(io.BufferedReader(_Rewound(head, file)), codec, "surrogateescape")
         yield from (Content(format, value, name, number) for number, value in _line_values(lines, encoding))
         return
-    text = decode(head + _read_rest(file, path), encoding)
+    text = decode(head + _read_rest(file, path), encoding, name)
     values = [row for value in _values(text, name_line=True) for row in _rows(value)] if format == "json" else [text]
     yield from (Content(format, value, name, number) for number, value in enumerate(values, int(len(values) > 1)))
 

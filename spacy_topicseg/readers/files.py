@@ -2,24 +2,26 @@
 
 import os
 import stat
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from ..document import Document
+from ..document import Block, Document
 from ..errors import TopicsegError
 from .captions import parse_captions
 from .captions.joining import join_captions
 from .captions.rows import json_captions
 from .contents import Content, read_file
+from .converted import is_docling, parse_docling
 from .strings import as_document
 
 _SYSTEM_NAMES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def read(path: str | os.PathLike[str], *, encoding: str | None = None, whole_page: bool = False) -> Document:
-    """Read one document: text, Markdown, HTML, captions, JSON, PDF or Word.
+    """Read one document: text, Markdown, HTML, captions, JSON, e-mail, PDF or an office file.
 
     The format and the encoding are told from the content. Of a web page only the article is kept,
     unless `whole_page` is set.
@@ -40,12 +42,15 @@ def read_all(
     encoding: str | None = None,
     whole_page: bool = False,
     on_error: Callable[[TopicsegError], object] | None = None,
+    include: str | Iterable[str] = (),
+    exclude: str | Iterable[str] = (),
 ) -> Iterator[Document]:
     """Read the documents of a file, of a folder, or of standard input ("-"), one at a time.
 
     A bad file or row raises a `TopicsegError`. If `on_error` is given it gets the error, and reading goes on.
+    `include` and `exclude` choose among a folder's files, by patterns such as "*.pdf", "drafts" or "2024/*.md".
     """
-    for file in list_files(path):
+    for file in list_files(path, include, exclude):
         for result in read_documents(file, encoding, whole_page):
             if isinstance(result, Document):
                 yield result
@@ -67,15 +72,21 @@ def read_documents(
 
 def parse_document(content: Content, whole_page: bool) -> Document:
     """A parser is imported only when its format is met."""
-    format, value, name, _ = content
+    format, value, name, number = content
     if format == "pdf":
         from .pdf import parse_pdf
 
         return parse_pdf(value, name)
-    if format == "word":
-        from .word import parse_word
+    if format == "office":
+        from .office import parse_office
 
-        return parse_word(value, name)
+        return parse_office(value, name)
+    if format == "mail":
+        from .mail import parse_mail
+
+        return parse_mail(value, f"{name}:{number}" if number else name)
+    if format == "table":
+        return Document(value, name, (Block(0, len(value.rstrip()), "table"),) if value.strip() else ())
     if format == "html":
         from .html import parse_html
 
@@ -88,6 +99,8 @@ def parse_document(content: Content, whole_page: bool) -> Document:
 def _parse_row(content: Content) -> Document:
     _, row, name, number = content
     id = "" if row.get("id") is None else str(row["id"])
+    if is_docling(row):
+        return parse_docling(row, f"{name}:{number}" if number > 1 else name)
     if captions := json_captions(row):
         return join_captions(captions, id or (f"{name}:{number}" if number > 1 else name))
     if "text" not in row:
@@ -97,16 +110,24 @@ def _parse_row(content: Content) -> Document:
     return as_document(row["text"], id or (f"{name}:{number}" if number else name))
 
 
-def list_files(path: str | os.PathLike[str]) -> list[Path]:
+def list_files(
+    path: str | os.PathLike[str], include: str | Iterable[str] = (), exclude: str | Iterable[str] = ()
+) -> list[Path]:
     """The files under a folder, in sorted order, or else the path itself, whether it exists or not."""
     root = _as_path(path)
     if str(root) == "-" or not os.path.isdir(root):  # noqa: PTH112 (Path.is_dir raises on a bad name)
         return [root]
+    wanted, unwanted = ([each] if isinstance(each, str) else list(each) for each in (include, exclude))
     files: list[Path] = []
     errors: list[OSError] = []
     for folder, folders, names in os.walk(root, onerror=errors.append):
         page_assets = {f"{name.rpartition('.')[0]}_files" for name in names if name.endswith((".html", ".htm"))}
         folders[:] = [name for name in folders if not _is_hidden(name) and name not in page_assets]
+        inner = Path(folder).relative_to(root)
+        folders[:] = [name for name in folders if not _matches(inner / name, unwanted)]
+        names = [
+            name for name in names if _matches(inner / name, wanted or ["*"]) and not _matches(inner / name, unwanted)
+        ]
         files += [file for name in names if not _is_hidden(name) and not _is_special(file := Path(folder, name))]
     # A folder that cannot be listed stays in the result, so that reading it reports the cause.
     return sorted(files + [Path(error.filename) for error in errors])
@@ -116,6 +137,15 @@ def _as_path(path: str | os.PathLike[str]) -> Path:
     if not isinstance(path, str | os.PathLike) or path == "":
         raise TopicsegError(f"expected the path of a file, not {path!r:.60}")
     return Path(path)
+
+
+def _matches(path: Path, patterns: list[str]) -> bool:
+    """Whether a pattern fits a name in the path, or the path up to one. Case is ignored, and `*` crosses folders."""
+    forms = [form.lower() for each in (path, *path.parents[:-1]) for form in (each.name, each.as_posix())]
+    plain = (
+        pattern.lower().replace(os.sep, "/").removeprefix("./").removeprefix("**/").rstrip("/") for pattern in patterns
+    )
+    return any(fnmatchcase(form, pattern) for pattern in plain for form in forms)
 
 
 def _is_hidden(name: str) -> bool:

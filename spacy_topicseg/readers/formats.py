@@ -7,15 +7,14 @@ from typing import Literal
 from ..errors import TopicsegError
 from .captions import caption_parser
 
-TextFormat = Literal["captions", "html", "json", "jsonl", "markdown", "text"]
+TextFormat = Literal["captions", "html", "json", "jsonl", "markdown", "table", "text"]
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".qmd", ".rmd")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 GZIP = b"\x1f\x8b"
+_OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _UNREAD = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as .docx, without a password",
-    b"{\\rtf": "an RTF file: save it as .docx or as text",
     GZIP: "packed twice with gzip: unpack it first",
     b"\x89PNG": "an image, not text",
     b"\xff\xd8\xff": "an image, not text",
@@ -27,16 +26,22 @@ _JSON_START = re.compile(r'\s*+(?:\[\s*+){0,2}\{\s*+"')
 _JSON_WHOLE = re.compile(r"\s*+(?:(?:\[\s*+){1,2}[{\]]|\{[ \t]*+[\r\n])")
 _JSON_TEXT = re.compile(r'"(?:text|startTime)"\s*+:')
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*+%PDF-\d")
+_REST = rb"[^\r\n]*+(?:\r*+\n|\r)"  # of a line
+_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:From \S%b)?(?:[!-9;-~]++:%b(?:[ \t]%b)*+){2,}+" % (_REST, _REST, _REST))
+_OF_A_MAILER = re.compile(rb"(?<![^\r\n])(?:mime-version|message-id|received|return-path):", re.IGNORECASE)
 
 
-def binary_format(head: bytes) -> Literal["pdf", "word"] | None:
+def binary_format(head: bytes, suffix: str) -> Literal["pdf", "office", "mail"] | None:
+    """The formats that are parsed from their bytes."""
     for signature, what in _UNREAD.items():
         if head.startswith(signature):
             raise TopicsegError(f"this is {what}")
     if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
         raise TopicsegError("this is a tar archive: unpack it first")
-    if head.startswith(b"PK\x03\x04"):
-        return "word"
+    if head.startswith(_OFFICE):
+        return "office"
+    if (headers := _HEADERS.match(head)) and (suffix in (".eml", ".mbox") or _OF_A_MAILER.search(headers[0])):
+        return "mail"
     return "pdf" if _PDF.match(head) else None
 
 
@@ -58,6 +63,8 @@ def text_format(head: str, suffix: str, any_rows: bool = False) -> TextFormat:
         return "json" if _JSON_WHOLE.match(head) else "jsonl"
     if suffix in _MARKDOWN_SUFFIXES:
         return "markdown"
+    if suffix in (".csv", ".tsv"):
+        return "table"
     if suffix in _HTML_SUFFIXES:
         return "html" if _TAG.search(head) or head.lstrip().startswith("<") else "text"
     return "html" if _FRAGMENT.match(head) and _most_lines_start_with(head, "<") else "text"

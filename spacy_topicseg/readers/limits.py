@@ -4,8 +4,8 @@ from ..errors import TopicsegError
 
 MIB = 2**20
 HEAD = 2**16  # of a file, from which its format is told
-MAX_BYTES = 256 * MIB  # of a file, of one line of JSON Lines, and of what a PDF or Word file unpacks to
-MAX_TREE_BYTES = 64 * MIB  # of HTML, and of the XML in a Word file: a tree takes many times that
+MAX_BYTES = 256 * MIB  # of a file, of one line of JSON Lines, and of what a PDF or an office file unpacks to
+MAX_TREE_BYTES = 64 * MIB  # of HTML, and of the XML in an office file: a tree takes many times that
 MAX_MARKDOWN_DEPTH = 100  # a quote counts one level, a list two
 MAX_HTML_DEPTH = 2048  # set by libxml2
 

@@ -10,9 +10,9 @@ from markdown_it.token import Token
 
 from ..document import Block, BlockKind, Document, merge_ranges
 from ..errors import TopicsegError
+from .front_matter import front_matter_end, front_matter_title
 from .limits import MAX_MARKDOWN_DEPTH
 from .markdown_inline import InlineScanner, Marks
-from .markdown_signs import front_matter_end
 
 _LEAVES = {"paragraph_open", "heading_open", "table_open", "fence", "code_block", "html_block", "hr", "definition"}
 _QUOTE = re.compile(r"[ \t]*+((?:>[ \t]*+)++)")
@@ -55,6 +55,7 @@ def parse_markdown(text: str, id: str = "") -> Document:
         bold=merge_ranges(marks.bold),
         italics=merge_ranges(marks.italics),
         markup=merge_ranges([(0, body), *marks.markup]),
+        title=front_matter_title(flat[:body]),
     )
 
 

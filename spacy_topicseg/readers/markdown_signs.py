@@ -2,12 +2,8 @@
 
 import re
 
-_LONGEST_FRONT_MATTER = 100_000
-_FRONT_MATTER_OPEN = re.compile(r"\ufeff?(---|\+\+\+)[ \t]*+[\r\n]\s*+(?:#[^\r\n]*+\s++)*+[\w\"'.$ -]++[:=]")
-_FRONT_MATTER_CLOSE = {
-    "---": re.compile(r"[\r\n](?:---|\.\.\.)[ \t]*+(?:\r\n?|\n|\Z)"),
-    "+++": re.compile(r"[\r\n]\+\+\+[ \t]*+(?:\r\n?|\n|\Z)"),
-}
+from .front_matter import front_matter_end
+
 _FIRST_HEADING = re.compile(r"[\s\ufeff]*+(#{1,6})[ \t\xa0]++(\S[^\r\n]*+)(?:\r\n?|\n)?([^\r\n]*+)")
 _COMMAND = re.compile(r"[a-z./][\w./-]*+(?: .*)? (?:--?[a-zA-Z]|[/~|>]|install\b)|-\*-|\./")
 _SECTION = re.compile(r"\n[ \t]*+\n#{2,6}[ \t]++\S")
@@ -23,13 +19,6 @@ def is_markdown(text: str) -> bool:
         return False
     text = text.removeprefix("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return len(_SECTION.findall(text)) >= 2 or _has_closed_fence(text)
-
-
-def front_matter_end(text: str) -> int:
-    """Where the YAML or TOML front matter ends, or 0 if there is none."""
-    opening = _FRONT_MATTER_OPEN.match(text, 0, _LONGEST_FRONT_MATTER)
-    closing = opening and _FRONT_MATTER_CLOSE[opening[1]].search(text, opening.end(), _LONGEST_FRONT_MATTER)
-    return closing.end() if closing else 0
 
 
 def _opens_with_heading(text: str) -> bool:

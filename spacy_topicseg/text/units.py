@@ -49,6 +49,11 @@ class Units:
         return self.opens != SENTENCE
 
     @cached_property
+    def text_starts(self) -> NDArray[np.intp]:
+        """Where the first word of each is, after its headings."""
+        return np.append(self.tokens.starts, len(self.document.text))[self.token_starts[:-1]].astype(np.intp)
+
+    @cached_property
     def headed(self) -> list[int]:
         """The units that have a heading, but for the first."""
         return (self.heading_levels[1:].nonzero()[0] + 1).tolist()

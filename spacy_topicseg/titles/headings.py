@@ -1,7 +1,9 @@
-"""The headings that a range begins with."""
+"""The headings that a range begins with, and those that it stands under."""
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from ..document import Document, Range
@@ -28,6 +30,16 @@ class Headings:
         # The document's own title comes first and outranks every other heading.
         outranks = all(each.level > self._all[0].level for each in self._all[1:])
         self._own_title = self._all[0] if self._all and outranks else None
+        self._title = document.title
+
+    def above(self, offsets: Iterable[int]) -> Iterator[tuple[str, ...]]:
+        """For each of these rising offsets: the document's title, then its open headings, outermost first."""
+        found, reached = list[_Heading](), 0
+        for offset in offsets:
+            while reached < len(self._all) and (heading := self._all[reached]).start < offset:
+                found, reached = [*(each for each in found if each.level < heading.level), heading], reached + 1
+            texts = filter(None, [self._title, *(each.text for each in found)])
+            yield tuple(next(same) for _, same in groupby(texts, str.casefold))
 
     def outermost(self, span: Range) -> str:
         """The title of a topic, or "" if it does not begin with a heading."""

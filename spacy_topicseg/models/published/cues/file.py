@@ -46,7 +46,7 @@ def read_cues(path: Path) -> list[Cue]:
         data = path.read_bytes()
     except OSError as error:
         raise TopicsegError(f"{path}: {error.strerror}; `topicseg mine-cues` makes a cue file") from error
-    return parse_cues(decode(data), str(path))
+    return parse_cues(decode(data, name=str(path)), str(path))
 
 
 def _parse_line(line: str, place: str) -> Cue:

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 from statistics import median
 
-from ..characters import UNSPACED_IN_PRINT
-from ..document import Block, BlockKind, Document
-from .pdf_lines import Line, body_style, without_running_heads
+from ...characters import UNSPACED_IN_PRINT
+from ...document import Block, BlockKind, Document
+from .lines import Line, body_style, without_running_heads
 
 _BULLET = re.compile(r"[•●○▪■◦‣\uf0b7\uf0a7]|[-*–] |\d{1,2}[.)] ")
 _NUMBERED_HEADING = re.compile(r"\d{1,2}(?:\.\d{1,2})*+\.? ")
@@ -14,6 +14,7 @@ _WORD = re.compile(r"\w++(?:-\w++)*+")
 _WIDE = re.compile(f"[{UNSPACED_IN_PRINT}]")
 _LONGEST_HEADING = 160  # in bytes, which makes it fair to Chinese
 _HYPHENATED_SHARE = 0.02  # with fewer lines that end in a hyphen, the typesetter splits no words
+_LONGEST_COVER = 400  # characters
 _NEAR = 4  # lines around one that show how wide its column is
 
 
@@ -24,7 +25,14 @@ def join_lines(pages: list[list[Line]], id: str) -> Document:
         return Document("", id)
     body = body_style(lines)
     paragraphs = _paragraphs(lines, body[0])
-    levels = _heading_levels(paragraphs, body)
+    cover = (
+        pages[0]
+        if sum(len(line.text) for line in pages[0]) < _LONGEST_COVER < sum(len(line.text) for line in lines)
+        else []
+    )
+    levels = _heading_levels(
+        paragraphs, body, cover if not any(line.size == body[0] and line.stops for line in cover) else []
+    )
     words = {word.lower() for line in lines for word in _WORD.findall(line.text)}
     hyphenates = sum(line.text.endswith("-") for line in lines) > _HYPHENATED_SHARE * len(lines)
     pieces, blocks, line_starts, length = [], [], [], 0
@@ -32,10 +40,13 @@ def join_lines(pages: list[list[Line]], id: str) -> Document:
         start = length
         for line, after in zip(paragraph, [*paragraph[1:], None], strict=True):
             line_starts.append(length)
-            pieces.append(_run_on(line.text, after.text, words, hyphenates) if after else line.text + "\n\n")
+            if after and not line.in_table:
+                pieces.append(_run_on(line.text, after.text, words, hyphenates))
+            else:
+                pieces.append(line.text + ("\n" if after else "\n\n"))
             length += len(pieces[-1])
         kind: BlockKind = "heading" if level else "item" if _BULLET.match(paragraph[0].text) else "paragraph"
-        blocks.append(Block(start, length - 2, kind, level))
+        blocks.append(Block(start, length - 2, "table" if paragraph[0].in_table else kind, level))
     text = "".join(pieces)[:-2]
     line_starts.append(len(text))
     page_starts, seen = [], 0
@@ -60,11 +71,13 @@ def _paragraphs(lines: list[Line], body_size: float) -> list[list[Line]]:
 
 
 def _opens_paragraph(before: Line, line: Line, leading: float, edge: float, *, in_item: bool) -> bool:
+    if before.in_table or line.in_table:
+        return before.in_table != line.in_table
     size = max(before.size, line.size)
     drop = before.bottom - line.bottom
     if abs(drop) < size / 2 and line.left >= before.right - size:  # the same row, after a raised or lowered sign
         return False
-    goes_on = line.text[0].islower() and not before.stops
+    goes_on = line.text[0].islower() and not before.stops and not (before.bold and before.size > 1.06 * line.size)
     if abs(before.size - line.size) > 0.12 * size or (not goes_on and abs(before.size - line.size) > 0.06 * size):
         return True
     if goes_on:
@@ -79,15 +92,21 @@ def _opens_paragraph(before: Line, line: Line, leading: float, edge: float, *, i
     return (ends_short and (before.stops or not line.bold)) or (indented and before.stops)
 
 
-def _heading_levels(paragraphs: list[list[Line]], body: tuple[float, bool]) -> list[int]:
-    """Short paragraphs in larger or bold type are headings, and larger type is a higher level."""
+def _heading_levels(paragraphs: list[list[Line]], body: tuple[float, bool], cover: list[Line]) -> list[int]:
+    """Short paragraphs in larger or bold type are headings, and larger type is a higher level.
+
+    Of a cover only the largest is one, and those in a type that comes back inside.
+    """
+    inside = {paragraph[0].size for paragraph in paragraphs if paragraph[0] not in cover}
+    title = max(cover, key=lambda line: line.size, default=None)
     sizes: list[int] = []
     for paragraph in paragraphs:
         first, text = paragraph[0], " ".join(line.text for line in paragraph)
         stands_out = first.size > 1.12 * body[0] or (first.bold and not body[1] and first.size >= 0.97 * body[0])
         is_short = len(text.encode()) <= _LONGEST_HEADING and sum(map(str.isalpha, text)) > 1
         is_title = is_short and not text.endswith(tuple(".,;:。，；：")) and ". . ." not in text and "...." not in text
-        sizes.append(round(2 * first.size) if stands_out and is_title else 0)
+        may_head = (first is title or first.size in inside) and not first.in_table
+        sizes.append(round(2 * first.size) if stands_out and is_title and may_head else 0)
     ranks = {size: min(rank, 6) for rank, size in enumerate(sorted(set(sizes) - {0}, reverse=True), 1)}
     return [ranks.get(size, 0) for size in sizes]
 

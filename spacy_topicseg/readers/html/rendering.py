@@ -1,60 +1,27 @@
-"""The text and layout of a web page, as a browser would show it."""
+"""A page's tree to text and layout, as a browser would show it."""
 
 import re
 
 from lxml import etree
 from lxml.html import HtmlElement
 
-from ..document import BlockKind, Document
-from .builder import DocumentBuilder, promote_bold_headings
-from .html_tree import HEADINGS, parse_tree
-from .page_title import find_title, same_words
+from ...document import BlockKind, Document
+from ..builder import DocumentBuilder
+from .numbering import cell_places, item_labels
+from .title import same_words
+from .tree import BLOCKS, HEADINGS, is_data_table
 
 _KINDS: dict[str, BlockKind] = {"li": "item", "dt": "item", "dd": "item", "pre": "code", "table": "table"}
 _KINDS |= dict.fromkeys(HEADINGS, "heading")
-_BLOCKS = {
-    *_KINDS,
-    *("address", "article", "aside", "blockquote", "body", "caption", "center", "details", "dialog", "div", "dl"),
-    *("fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr", "legend", "main", "menu"),
-    *("nav", "ol", "p", "section", "summary", "td", "th", "tr", "ul"),
-}
 _STYLES = {"b": "bold", "strong": "bold", "i": "italics", "em": "italics"}
 _BOLD_STYLE = re.compile(r"font-weight\s*+:\s*+(?:bold|[6-9]00)", re.IGNORECASE)
 _ITALIC_STYLE = re.compile(r"font-style\s*+:\s*+italic", re.IGNORECASE)
-_LONGEST_CELL = 500
 _PERMALINKS = {"¶", "#", "§", "🔗", "\uf0c1", "\u200b"}
 
 
-def parse_html(html: str, id: str = "", *, whole_page: bool = False) -> Document:
-    """The page's article under its title, or with `whole_page` everything that it shows."""
-    root = parse_tree(html)
-    if whole_page:
-        return _Renderer().render(root, id)
-    from .article import find_article
-
-    title = find_title(root)
-    article = find_article(root)
-    article.tail = None
-    document = _Renderer().render(article, id)
-    if title and document.text and not _opens_with_title(document, title):
-        document = _Renderer(title).render(article, id)
-    return promote_bold_headings(document)
-
-
-def _opens_with_title(document: Document, title: str) -> bool:
-    first = document.blocks[0]
-    is_same = same_words(document.text[first.start : first.end]) == same_words(title)
-    return first.kind == "heading" and (first.level == 1 or is_same)
-
-
-def _is_data_table(table: HtmlElement) -> bool:
-    """As opposed to a table that lays out a page."""
-    if next(table.iterdescendants("table", "pre", *HEADINGS), None) is not None:
-        return False
-    sizes = [len(cell.text_content()) for cell in table.iter("td", "th")]
-    if len(sizes) <= sum(1 for _ in table.iter("tr")):
-        return False
-    return max(sizes) <= _LONGEST_CELL or table.find(".//th") is not None
+def render(root: HtmlElement, id: str, title: str = "") -> Document:
+    """A `title` is written first, and a heading that repeats it is left out."""
+    return _Renderer(title).render(root, id)
 
 
 def _styles_of(element: HtmlElement) -> tuple[str, ...]:
@@ -69,13 +36,16 @@ def _styles_of(element: HtmlElement) -> tuple[str, ...]:
 
 
 class _Renderer:
-    def __init__(self, title: str = "") -> None:
+    def __init__(self, title: str) -> None:
         self.builder = DocumentBuilder()
         self.styles: list[frozenset[str]] = [frozenset()]
         self.whole: HtmlElement | None = None  # the heading, table or code that is being read as one block
         self.kind: BlockKind = "paragraph"
         self.level = 0
-        self.title = same_words(title)  # written first, so a heading that repeats it is left out
+        self.title = same_words(title)
+        self.labels: dict[HtmlElement, str] = {}
+        self.label = ""  # of the open item, until its text begins
+        self.places: dict[HtmlElement, tuple[int, int]] = {}
         self.builder.add(title)
         self.builder.end_block("heading", 1)
 
@@ -103,42 +73,50 @@ class _Renderer:
         if text and self.kind == "code":
             self.builder.add_verbatim(text.replace("\r\n", "\n").replace("\r", "\n"))
         elif text:
+            if self.label and not text.isspace():
+                self.builder.add(self.label + " ")
+                self.label = ""
             self.builder.add(text, self.styles[-1])
 
     def _open(self, element: HtmlElement) -> None:
         self.styles.append(self.styles[-1].union(_styles_of(element)))
         tag = element.tag
-        if tag not in _BLOCKS and tag != "br":
+        if tag not in BLOCKS and tag != "br":
             return
+        if tag == "ol" and self.kind != "code":
+            self.labels.update(item_labels(element))
+        self.label = self.labels.pop(element, self.label)
         # A heading that was never closed must not swallow the page.
         if self.kind == "heading" and tag not in ("br", "div") and self.builder.in_block:
             self.whole = None
         if self.whole is not None:
             self._separate(tag)
+            if element in self.places:
+                self.builder.start_cell(*self.places.pop(element))
             return
         self._end_block()
-        if tag in _KINDS and (tag != "table" or _is_data_table(element)):
+        if tag in _KINDS and (tag != "table" or is_data_table(element)):
             self.kind, self.level = _KINDS[tag], int(tag[1]) if tag in HEADINGS else 0
             self.whole = None if self.kind == "item" else element
+            self.places = dict(cell_places(element)) if tag == "table" else {}
 
     def _close(self, element: HtmlElement) -> None:
         self.styles.pop()
+        self.label = "" if element.tag == "li" else self.label
         if element is self.whole:
             self.whole = None
-        if element.tag in _BLOCKS and self.whole is None:
+        if element.tag in BLOCKS and self.whole is None:
             self._end_block()
             if element.tag in _KINDS:
                 self.kind, self.level = "paragraph", 0
-        elif element.tag in _BLOCKS:
+        elif element.tag in BLOCKS:
             self._separate(element.tag)
 
     def _separate(self, tag: str) -> None:
         if self.kind == "code" and tag == "br":
             self.builder.add_verbatim("\n")
-        elif self.kind == "code" or tag == "tr":
-            self.builder.separate("\n")
         else:
-            self.builder.separate("\t" if tag in ("td", "th") else " ")
+            self.builder.separate("\n" if self.kind == "code" else " ")
 
     def _end_block(self) -> None:
         had_text = self.builder.in_block

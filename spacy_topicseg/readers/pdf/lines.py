@@ -5,12 +5,13 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..characters import ends_in
+from ...characters import ends_in
 
 _NUMBER = re.compile(r"\d++")
 _PAGE_NUMBER = re.compile(
     r"[-–— ]*+(?:(?:page |第 ?)?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?(?: ?页)?|[ivx]{1,5})[-–— ]*+", re.I
 )
+_STAMP = 2.5  # times the size of the text; on every page, it is no heading
 _STOPS = tuple(".!?:。！？：")
 
 
@@ -23,6 +24,7 @@ class Line(NamedTuple):
     bottom: float
     size: float
     bold: bool
+    in_table: bool = False
 
     @property
     def stops(self) -> bool:
@@ -38,10 +40,12 @@ def body_style(lines: list[Line]) -> tuple[float, bool]:
 
 
 def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
-    """Drop page numbers, and lines that come back at the same height at the top or foot of pages."""
+    """Drop page numbers, lines that come back at the same height at the top or foot of pages, and stamps."""
     largest = 1.1 * body_style([line for page in pages for line in page])[0]
+    huge = Counter(line for page in pages for line in set(page) if line.size > _STAMP * largest)
+    pages = [[line for line in page if huge[line] < max(len(pages), 3)] for page in pages]
     margins = [
-        {line: _signs(line, number) for line in _edge_lines(page) if line.size <= largest}
+        {line: _signs(line, number) for line in _edge_lines(page) if line.size <= largest and not line.in_table}
         for number, page in enumerate(pages)
     ]
     counts = Counter(sign for margin in margins for sign in set().union(*margin.values()))

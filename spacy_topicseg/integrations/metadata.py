@@ -1,0 +1,21 @@
+"""What the adapters write about a chunk or a file."""
+
+from typing import Any
+
+from ..chunks import Chunk
+from ..document import Document
+
+
+def chunk_metadata(chunk: Chunk, flat: bool) -> dict[str, Any]:
+    """Some stores refuse an empty list or None, and some any list."""
+    values: dict[str, Any] = {"titles": chunk.titles, "headings": chunk.headings, "pages": chunk.pages}
+    if flat:
+        values = {"titles": " > ".join(dict.fromkeys(chunk.titles)), "headings": " > ".join(chunk.headings) or None}
+        values |= {"first_page": chunk.pages[0], "last_page": chunk.pages[-1]} if chunk.pages else {}
+    values |= {"chunk_index": chunk.index, "lang": chunk.lang}
+    values |= {"start_time": chunk.start_time, "end_time": chunk.end_time}
+    return {key: value for key, value in values.items() if value not in (None, [])}
+
+
+def file_metadata(document: Document) -> dict[str, str]:
+    return {"source": document.id, **({"title": document.title} if document.title else {})}

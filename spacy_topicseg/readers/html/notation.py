@@ -1,0 +1,80 @@
+"""Formulas, raised text and code, rewritten in a page's tree so that their text alone keeps their meaning."""
+
+import re
+
+from lxml.html import HtmlElement
+
+from ..raised import lowered, raised, shift_of, shifted_classes
+
+_FORMS = {
+    **dict.fromkeys(("msup", "mover"), "{}^{}"),
+    **dict.fromkeys(("msub", "munder"), "{}_{}"),
+    **dict.fromkeys(("msubsup", "munderover"), "{}_{}^{}"),
+    "mfrac": "{}/{}",
+    "mroot": "{}^(1/{})",
+}
+_FRAMES = {"msqrt": ("√(", "", ")"), "mfenced": ("(", ", ", ")"), "mtable": ("[", "; ", "]"), "mtr": ("", ", ", "")}
+_DEEPEST_FORMULA = 100
+_ONE_TERM = re.compile(r"\d+(?:\.\d+)?|.|\([^()]*\)")
+_DRAWN_FORMULA = re.compile(r"\b(?:katex-html|MathJax(?:_Preview|_Display|_SVG|_CHTML)?)\b")
+_GUTTER = re.compile(r"line-?(?:no|num)|gutter|\b(?:lnt?|blob-num|rouge-gl|gl)\b", re.IGNORECASE)
+_NUMBERS = re.compile(r"[\d\s]+")
+
+
+def spell_formulas(body: HtmlElement) -> None:
+    """Each once: as its TeX if the page has that. The copy that is drawn beside it goes."""
+    for script in body.xpath(".//script[starts-with(@type, 'math/tex')]"):
+        while (drawn := script.getprevious()) is not None and _DRAWN_FORMULA.search(drawn.get("class", "")):
+            drawn.drop_tree()
+        _replace(script, f"${script.text}$")
+    for math in body.xpath(".//math[not(ancestor::math)]"):
+        tex = math.findtext(".//annotation[@encoding='application/x-tex']") or math.get("alttext")
+        _replace(math, f"${tex.strip()}$" if tex else _linear(math))
+        wrapper = math.getparent()
+        if wrapper.tag == "span" and len(wrapper) == 1:  # it hides the formula from the eye
+            wrapper.attrib.clear()
+            for drawn in wrapper.xpath("following-sibling::*[1][@aria-hidden='true' or @class='katex-html']"):
+                drawn.drop_tree()
+
+
+def spell_raised(body: HtmlElement, sheet: str) -> None:
+    shifts = shifted_classes(sheet)
+    for element in reversed(list(body.iter("sup", "sub", "span"))):
+        styled = shift_of(element.get("style", "")) or next(filter(None, map(shifts.get, element.classes)), None)
+        if not (shift := {"sup": raised, "sub": lowered}.get(element.tag, styled)):
+            continue
+        if next(element.iterdescendants("p", "div", "li", "td"), None) is not None:  # it was never closed
+            continue
+        text = element.text_content()
+        if (spelt := shift(text)) != text:
+            link = element.find("a")
+            _replace(link if link is not None and link.text_content() == text else element, spelt)
+
+
+def drop_line_numbers(body: HtmlElement) -> None:
+    for element in body.xpath("(.//pre//span | .//code//span | .//td | .//div[not(div)])[@class]"):
+        if _GUTTER.search(element.get("class")) and _NUMBERS.fullmatch(element.text_content()):
+            element.clear(keep_tail=True)
+    for cell in body.xpath(".//tr[count(td) = 2][td[2]//pre]/td[1][.//pre]"):
+        if _NUMBERS.fullmatch(cell.text_content()):
+            cell.clear(keep_tail=True)
+
+
+def _replace(element: HtmlElement, text: str) -> None:
+    del element[:]
+    element.tag, element.text = element.tag if element.tag in ("a", "sup", "sub") else "span", text
+
+
+def _linear(element: HtmlElement, depth: int = 0) -> str:
+    """MathML on one line, as in `(a+1)/2`."""
+    if element.tag in ("annotation", "annotation-xml", "mphantom"):
+        return ""
+    if not len(element) or depth > _DEEPEST_FORMULA:
+        return str(element.text_content()).strip().strip("\u2061\u2062")
+    parts = [_linear(child, depth + 1) for child in element]
+    if (form := _FORMS.get(element.tag)) and form.count("{}") == len(parts):
+        return form.format(*(part if _ONE_TERM.fullmatch(part) else f"({part})" for part in parts))
+    opening, between, closing = _FRAMES.get(element.tag, ("", "", ""))
+    # A number must not run into a fraction or a power beside it.
+    spaced = (f" {part} " if child.tag in _FORMS else part for child, part in zip(element, parts, strict=True))
+    return opening + between.join(spaced).strip() + closing

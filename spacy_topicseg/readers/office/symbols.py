@@ -1,0 +1,18 @@
+"""The characters of the fonts that draw signs in the place of letters."""
+
+_SYMBOL = dict(
+    enumerate(" !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼", 0x20)
+)
+_SYMBOL |= enumerate("€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑", 0xA0)
+_SYMBOL |= {0xF1: "⟩", 0xF2: "∫"}
+_WINGDINGS = dict(zip(b"JLlno\xa7\xa8\xdf\xe0\xe1\xe2\xe8\xfb\xfc\xfd\xfe", "☺☹●■□▪☐←→↑↓→✗✓☒☑", strict=True))
+_FONTS = {"Symbol": _SYMBOL, "Wingdings": _WINGDINGS}
+_PRIVATE = 0xF000  # where Windows puts them
+
+
+def from_symbol_font(text: str, font: str, with_letters: bool) -> str:
+    """A sign that is not known stays a private-use character. `with_letters` reads ordinary characters as signs too."""
+    signs = _FONTS.get(font, {})
+    if with_letters:
+        text = text.translate({code: _PRIVATE + code for code in range(0x21, 0x100)})
+    return text.translate({_PRIVATE + code: sign for code, sign in signs.items()})

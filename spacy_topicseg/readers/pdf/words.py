@@ -1,0 +1,141 @@
+"""The words that a page shows, with their places as a reader sees them."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from itertools import groupby
+from statistics import median
+from typing import Any, NamedTuple
+
+from ..raised import lowered, raised
+from .spelling import ACCENTS, plain_spelling
+
+_HYPHENS = "\x02\ufffe"  # PDFium's marks for a hyphen that ends a line
+_WORD = re.compile(rf"[^\s{_HYPHENS}]++[{_HYPHENS}]?|[{_HYPHENS}]")
+_DIGIT = re.compile(r"\d")
+_BOLD_FONT = re.compile(rb"bold|black|heavy|-medi|cmbx|sfbx", re.IGNORECASE)
+_SKEW = 10  # degrees, as of a scanned page
+_WATERMARK = 1.5  # times the size of the text
+
+
+class Word(NamedTuple):
+    """Places are in points, along and across its own direction."""
+
+    text: str
+    left: float
+    right: float
+    bottom: float
+    size: float
+    bold: bool
+    angle: int
+    opens_line: bool  # as PDFium sees it
+
+
+def read_words(page: Any, raw: Any) -> list[Word]:
+    """In the order drawn, without those outside the crop box and without a slanting watermark."""
+    words = _Characters(page, raw).words()
+    if not words:
+        return []
+    usual, size = Counter(word.angle for word in words).most_common(1)[0][0], median(word.size for word in words)
+    return [
+        word if word.angle == usual else word._replace(size=min(word.size, size), bold=False)  # a stamp is no heading
+        for word in words
+        if word.angle == usual or word.angle % 90 == 0 or word.size < _WATERMARK * size
+    ]
+
+
+def shifted(text: str, size: float, height: float, base_size: float) -> str:
+    """Smaller type, `height` above the line that it follows."""
+    if size > 0.9 * base_size or not -0.5 * base_size < height < 0.8 * base_size:
+        return text
+    return raised(text) if height > 0.15 * base_size else lowered(text) if height < -0.05 * base_size else text
+
+
+class _Characters:
+    def __init__(self, page: Any, raw: Any) -> None:
+        self.page, self.raw, self.box = page.get_textpage(), raw, page.get_bbox()
+        self.handle, count = self.page.raw, self.page.count_chars()
+        self.text = self.page.get_text_range() if count > 0 else ""
+        if len(self.text) != count:  # PDFium left characters out or paired them up, and indices must hold
+            self.text = "".join(chr(min(raw.FPDFText_GetUnicode(self.handle, at), 0x10FFFF)) for at in range(count))
+        self.x, self.y, self.matrix, self.rectangle = (
+            ctypes.c_double(),
+            ctypes.c_double(),
+            raw.FS_MATRIX(),
+            raw.FS_RECTF(),
+        )
+        self.font = ctypes.create_string_buffer(128)
+
+    def words(self) -> list[Word]:
+        (x0, y0, x1, y1), words, reached = self.box, [], 0
+        for found in _WORD.finditer(self.text):
+            first, last = found.start(), found.end() - 1
+            opens_line, reached = "\n" in self.text[reached:first] or self.text[first - 1] in _HYPHENS, last
+            size, angle = self._size_and_angle(first)
+            left, bottom = self._origin(first, angle)
+            if not (x0 - size <= self.x.value <= x1 and y0 - size / 2 <= self.y.value <= y1):
+                continue
+            text = found[0]
+            if not ACCENTS.keys().isdisjoint(text):
+                text = self._with_accents(first, last, angle)
+            elif last > first and (_DIGIT.search(text) or abs(self._origin(last, angle)[1] - bottom) > size / 10):
+                text, size, bottom = self._with_shifts(first, last, angle)
+            if text := plain_spelling(text) + "-" * (self.text[last] in _HYPHENS):
+                right = max(self._right(last, angle), left)
+                words.append(Word(text, left, right, bottom, size, self._is_bold(first), angle, opens_line))
+        return words
+
+    def _with_accents(self, first: int, last: int, angle: int) -> str:
+        """TeX draws an accent and its letter in one place."""
+        letters = list(self.text[first : last + 1])
+        for at in [at for at, letter in enumerate(letters) if letter in ACCENTS]:
+            middle = (self._origin(first + at, angle)[0] + self._right(first + at, angle)) / 2
+            for other in (each for each in (at + 1, at - 1) if 0 <= each < len(letters) and letters[each].isalpha()):
+                if self._origin(first + other, angle)[0] < middle < self._right(first + other, angle):
+                    letters[other], letters[at] = letters[other] + ACCENTS[letters[at]], ""
+                    break
+        return "".join(letters)
+
+    def _with_shifts(self, first: int, last: int, angle: int) -> tuple[str, float, float]:
+        """The text, with the size and the baseline of the type that the rest is raised or lowered from."""
+        places = range(first, last + 1)
+        runs = [list(run) for _, run in groupby(places, lambda at: round(self._origin(at, angle)[1], 1))]
+        parts = [
+            (self.text[run[0] : run[-1] + 1], self._size_and_angle(run[0])[0], self._origin(run[0], angle)[1])
+            for run in runs
+        ]
+        _, size, bottom = max(parts, key=lambda part: part[1])
+        return "".join(shifted(text, own, height - bottom, size) for text, own, height in parts), size, bottom
+
+    def _origin(self, index: int, angle: int) -> tuple[float, float]:
+        """On the baseline, which unlike a character's box does not depend on its shape."""
+        self.raw.FPDFText_GetCharOrigin(self.handle, index, self.x, self.y)
+        return _turned(self.x.value, self.y.value, angle)
+
+    def _right(self, index: int, angle: int) -> float:
+        box = self.rectangle
+        self.raw.FPDFText_GetLooseCharBox(self.handle, index, box)
+        return max(_turned(box.left, box.bottom, angle)[0], _turned(box.right, box.top, angle)[0])
+
+    def _size_and_angle(self, index: int) -> tuple[float, int]:
+        """Many programs set every font to size 1 and scale it."""
+        matrix, size = self.matrix, self.raw.FPDFText_GetFontSize(self.handle, index)
+        self.raw.FPDFText_GetMatrix(self.handle, index, matrix)
+        angle = round(math.degrees(math.atan2(matrix.b, matrix.a))) + 180 * (size < 0)
+        square = round(angle / 90) * 90
+        return round(abs(size) * math.hypot(matrix.c, matrix.d), 1), (
+            square if abs(angle - square) < _SKEW else angle
+        ) % 360
+
+    def _is_bold(self, index: int) -> bool:
+        self.font.value = b""
+        self.raw.FPDFText_GetFontInfo(self.handle, index, self.font, len(self.font), None)
+        return bool(_BOLD_FONT.search(self.font.value))
+
+
+def _turned(x: float, y: float, angle: int) -> tuple[float, float]:
+    if not angle:
+        return x, y
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return x * cos + y * sin, y * cos - x * sin

@@ -1,0 +1,90 @@
+"""What a chunk knows of its surroundings, and what it does not cut."""
+
+import re
+
+import pytest
+
+from spacy_topicseg import chunk, read
+
+SECTIONS = (
+    "## Ferries\n\nThey leave at six.\n\n### Fares\n\n#### Children\n\nThey pay half.\n\n## Tides\n\nThey turn.\n"
+)
+ROWS = [f"{number},Pier {number},{number * 7},Calm sea. Left on time" for number in range(30)]
+
+
+@pytest.mark.parametrize(
+    "top",
+    ["# Island life\n\n", "---\nauthor: Zebra Quagga\ntitle: Island life\n---\n", '+++\ntitle = "Island life"\n+++\n'],
+)
+def test_headings_at_every_depth_under_the_title(top):
+    chunks = chunk(top + SECTIONS, 500, prefix_titles=True)
+    paths = ["Island life > Ferries", "Island life > Ferries > Fares > Children", "Island life > Tides"]
+    assert [" > ".join(each.headings) for each in chunks] == paths
+    assert [each.text for each in chunks] == [
+        f"{p}\n\n{(top + SECTIONS)[c.start : c.end]}" for p, c in zip(paths, chunks, strict=True)
+    ]
+    assert [(each.index, each.lang) for each in chunks] == [(0, "en"), (1, "en"), (2, "en")]
+    assert chunks[0].start == 0
+
+
+def test_no_title_is_made_from_front_matter(tmp_path):
+    (tmp_path / "a.md").write_text("---\nauthor: Zebra Quagga\ntags: zebra, quagga\n---\nThe ferry leaves the pier.\n")
+    [only] = chunk(read(tmp_path / "a.md"), 500)
+    assert only.headings == []
+    assert re.search("ferry|pier", only.titles[0].lower())
+
+
+def test_without_headings_the_prefix_has_the_titles(chinese):
+    for each in chunk(chinese, 300, prefix_titles=True):
+        assert (each.headings, each.lang) == ([], "zh")
+        assert each.text.startswith(each.titles[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "row"),
+    [
+        ("a.csv", "id,pier,tonnes,remark\n", "{},{},{},{}\n"),
+        ("a.tsv", "id\tpier\ttonnes\tremark\r\n", "{}\t{}\t{}\t{}\r\n"),
+        ("a.md", "| id | pier | tonnes | remark |\n|---|---|---|---|\n", "| {} | {} | {} | {} |\n"),
+        ("a.md", "<table><tr><th>id</th><th>pier</th></tr>", "<tr><td>{} {}</td><td>{} {}</td></tr>"),
+    ],
+)
+def test_a_table_is_cut_between_rows_and_repeats_its_header(tmp_path, name, header, row):
+    rows = [row.format(*each.split(",")) for each in ROWS]
+    text = header + "".join(rows) + "</table>" * ("<" in header)
+    (tmp_path / name).write_bytes(text.encode())
+    first, *others = chunk(read(tmp_path / name), 250, repeat_headers=True)
+    assert first.text.startswith(header + rows[0])
+    assert first.text + "".join(text[each.start : each.end] for each in others) == text
+    for each in others:
+        assert each.text == header + text[each.start : each.end]
+        assert text.startswith(tuple(rows), each.start)
+        assert each.size == len(each.text) <= 250
+    assert "".join(each.text for each in chunk(read(tmp_path / name), 250)) == text
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ROWS,
+        [f"drwxr-xr-x 2 crew crew 4096 Mar {day} 09:15 logs. Old/pier_{day}" for day in range(1, 30)],
+        [f"2026-03-01 09:{minute}:00 INFO Boat left. All well on board" for minute in range(10, 40)],
+    ],
+    ids=["rows", "listing", "log"],
+)
+def test_a_listing_in_plain_text_is_cut_at_line_ends(lines):
+    chunks = chunk("\n".join(lines) + "\n", 200)
+    assert len(chunks) > 5
+    assert [each.text for each in chunks if not each.text.endswith("\n")] == []
+
+
+@pytest.mark.parametrize("whole", ["time-\ntable", r"$$t = \frac{d!}{v! \, w}. A + B$$", r"$a + b. C = d$"])
+def test_a_formula_or_a_divided_word_that_fits_stays_whole(whole):
+    text = f"The crew looks at the {whole} and then at the {whole} before the boat may leave"
+    for size in range(36, 70):
+        assert sum(each.text.count(whole) for each in chunk(text, size)) == 2
+
+
+def test_an_abbreviation_before_a_number_ends_no_chunk():
+    text = "A boat must carry the lights that are named in Reg. 14 of the code. " * 6
+    assert {each.text[-6:] for size in (80, 125, 200) for each in chunk(text, size)} == {"code. "}
