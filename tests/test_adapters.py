@@ -140,9 +140,10 @@ def test_llama_index_caches_by_tokenizer(parser, schema):
 
     def ids(letters):
         split = parser(chunk_size=100, tokenizer=lambda text: len(text) // letters)
+        alive.append(split)  # so that each lambda has another address
         return [node.id_ for node in IngestionPipeline(transformations=[split], cache=cache).run(documents=documents)]
 
-    cache, documents = IngestionCache(), [schema.Document(text=REPEATED)]
+    cache, documents, alive = IngestionCache(), [schema.Document(text=REPEATED)], []
     first = ids(1)
     assert len(ids(4)) < len(first)
     assert ids(1) == first

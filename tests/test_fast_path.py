@@ -43,7 +43,7 @@ def texts(english, chinese):
 
 @pytest.fixture(scope="module")
 def tuned(english, tmp_path_factory):
-    nlp, _ = trained(None, english, 3)
+    nlp, _ = trained(None, english, 3, rate=0.001)  # a higher rate flattens its output
     nlp.to_disk(folder := tmp_path_factory.mktemp("tuned"))
     return nlp, folder
 

@@ -40,14 +40,14 @@ def example_of(nlp, text, key="topics"):
     return Example(nlp.make_doc(text), reference)
 
 
-def trained(model, text, steps, key="topics", **initialize):
+def trained(model, text, steps, key="topics", rate=0.01, **initialize):
     spacy.util.fix_random_seed(0)
     nlp = spacy.blank("en")
     nlp.add_pipe("topic_segmenter", config={"model": model} if model else {})
     nlp.config["initialize"]["components"]["topic_segmenter"] = initialize
     example = example_of(nlp, text, key)
     optimizer = nlp.initialize(lambda: [example])
-    optimizer.learn_rate = 0.01
+    optimizer.learn_rate = rate
     for _ in range(steps):
         nlp.update([example], sgd=optimizer)
     return nlp, example

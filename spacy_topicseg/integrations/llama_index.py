@@ -85,9 +85,9 @@ class TopicNodeParser(NodeParser):
         return self
 
     def to_dict(self, **kwargs: Any) -> dict[str, Any]:
-        """The ingestion cache hashes this, without the functions in it."""
+        """The ingestion cache hashes this as a string, in which one function looks like another."""
         saved = super().to_dict(**kwargs)
-        return saved if self.tokenizer is None else saved | {"tokenizer_digest": _digest(self.tokenizer)}
+        return saved if self.tokenizer is None else _Settings(saved, tokenizer_digest=_digest(self.tokenizer))
 
     def __getstate__(self) -> dict[str, Any]:
         """The base class drops what `pickle` cannot take, such as a lambda."""
@@ -159,6 +159,13 @@ def _digest(tokenizer: Any) -> str:
     with suppress(TypeError, pickle.PicklingError):
         digest.update(srsly.pickle_dumps(tokenizer))
     return digest.hexdigest()
+
+
+class _Settings(dict[str, Any]):
+    """Prints without the tokenizer, whose address differs from run to run."""
+
+    def __repr__(self) -> str:
+        return repr({**self, "tokenizer": None})
 
 
 class _ByValue:
