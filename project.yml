@@ -65,14 +65,13 @@ commands:
     outputs: [training/coherence/model-best]
 
   - name: train
-    help: Train topic_segmenter, and tune its decision rule
+    help: Train topic_segmenter, tune its decision rule, and report whether that helped
     script:
       - *convert
       - >-
-        python -m spacy train configs/segmenter.cfg --output training/segmenter --training.max_steps ${vars.steps}
-        --paths.train corpus/own/train.jsonl --paths.dev corpus/own/dev.jsonl
-        --initialize.components.topic_segmenter.from_scratch ${vars.from_scratch}
-      - python -m spacy_topicseg tune training/segmenter/model-best corpus/own/dev.jsonl
+        python -m spacy_topicseg.commands.project spacy_topicseg train corpus/own --config configs/segmenter.cfg
+        --steps ${vars.steps} --from-scratch=${vars.from_scratch}
+        --checkpoints training/segmenter --output training/segmenter/model-best
     deps: ["${vars.data}", configs/segmenter.cfg]
     outputs: [training/segmenter/model-best]
 

@@ -19,6 +19,7 @@ from .dataset import dataset
 from .evaluate import evaluate
 from .mine_cues import mine_cues
 from .segment import segment
+from .train import train
 from .tune import tune
 from .view import view
 
@@ -70,7 +71,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (segment, chunk, chapters, view, dataset, evaluate, convert, mine_cues, tune):
+for command in (segment, chunk, chapters, view, dataset, train, evaluate, convert, mine_cues, tune):
     app.command()(command)
 
 

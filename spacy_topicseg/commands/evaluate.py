@@ -1,17 +1,13 @@
 """`topicseg evaluate`: a model's accuracy on labelled documents."""
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from ..errors import TopicsegError
 from . import options
-from .console import json_line, open_output, progress_bar, warn
-
-if TYPE_CHECKING:
-    from ..training.corpora.record import Record
+from .console import json_line, open_output
+from .labelled import Collector
 
 _MEASURES = {"pk": "Pk", "windowdiff": "WindowDiff", "precision": "Precision", "recall": "Recall", "f1": "F1"}
 
@@ -25,28 +21,22 @@ def evaluate(
     given_count: Annotated[bool, typer.Option("--given-count", help="Tell the model the true count.")] = False,
     subtopics: Annotated[bool, typer.Option("--subtopics", help="Score the boundaries of every depth.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object of fractions.")] = False,
+    heading_pattern: options.HeadingPattern = None,
     output: options.Output = None,
 ) -> None:
     """Measure accuracy on labelled documents."""
     from ..api import load_segmenter
     from ..readers.files import list_files
     from ..training import evaluation
-    from ..training.corpora.labelled import NothingToLearn, read_labelled
 
-    unreadable = False
-
-    def skip(error: TopicsegError) -> None:
-        nonlocal unreadable
-        unreadable |= not isinstance(error, NothingToLearn)
-        warn(f"skipped {error}")
-
-    records = _with_progress(read_labelled(data, skip))
+    collector = Collector(heading_pattern=heading_pattern)
+    records = collector.each(data)
     with open_output(output, list_files(data)) as file:
         scores = evaluation.evaluate(
             load_segmenter(model), records, granularity=granularity, given_count=given_count, subtopics=subtopics
         )
         file.write(json_line(scores) if as_json else _table(scores))
-    if unreadable:
+    if collector.unreadable:
         raise typer.Exit(1)
 
 
@@ -54,10 +44,3 @@ def _table(scores: dict[str, Any]) -> str:
     cells = {"Documents": scores["documents"]}
     cells |= {name: "-" if scores[key] is None else f"{100 * scores[key]:.1f}" for key, name in _MEASURES.items()}
     return "".join(f"{name:<12}{value:>6}\n" for name, value in cells.items())
-
-
-def _with_progress(records: Iterable["Record"]) -> Iterator["Record"]:
-    with progress_bar() as bar:
-        for record in records:
-            yield record
-            bar.update()

@@ -6,6 +6,8 @@ import sys
 
 import psutil
 
+_SWITCH = re.compile("(--from-scratch)=true", re.IGNORECASE)  # a line cannot leave a flag out by itself
+
 
 def _unquoted(argument: str) -> str:
     """On Windows, `spacy project` splits a line at the right places but leaves the quotes in."""
@@ -31,6 +33,7 @@ def main() -> None:
         if flag in sys.argv:
             at = sys.argv.index(flag) + 1
             sys.argv[at] = settle(sys.argv[at])
+    sys.argv = [_SWITCH.sub(r"\1", each) for each in sys.argv if not each.lower().endswith("-scratch=false")]
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
 
 

@@ -19,6 +19,7 @@ _THRESHOLDS = np.arange(0.06, 0.8, 0.02).round(2)
 _TOLERANCES = (0.0, 0.2, 0.4, 0.6, 0.8)
 _PULLS = (0.1, 0.25, 0.5)
 _WHOLES = np.array([0, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9])  # one sure cut is always enough
+_FEW = 30  # documents: on fewer, a search fits their noise, and does worse on others than calibration alone
 
 
 class _Case(NamedTuple):
@@ -28,7 +29,7 @@ class _Case(NamedTuple):
 
 
 def tune_rule(segmenter: Segmenter, records: Sequence[Record], weights: Mapping[str, float] | None = None) -> Rule:
-    """Calibrate the model, then choose the rule for the best F1 minus twice Pk.
+    """Calibrate the model. Then, given enough documents, choose the rule for the best F1 minus twice Pk.
 
     Pk beyond that of cutting nowhere counts twice. Each source counts equally, or by its entry in `weights`.
     One without boundaries must stay whole four times in five.
@@ -41,7 +42,7 @@ def tune_rule(segmenter: Segmenter, records: Sequence[Record], weights: Mapping[
     ]
     rule = _calibrate(cases, segmenter.rule)
     rule = _fit_counts(cases, rule) if any(rule.counts) else rule
-    for level in TOPIC, SUBTOPIC:
+    for level in (TOPIC, SUBTOPIC) if len(cases) >= _FEW else ():
         rule = _choose_threshold(cases, rule, level, weights or {})
     return rule
 

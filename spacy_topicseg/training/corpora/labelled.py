@@ -12,7 +12,9 @@ from ...readers.captions.rows import json_captions
 from ...readers.contents import Content, read_file
 from ...readers.encoding import codec_name
 from ...readers.files import list_files, parse_document
+from .chaptered import chapter_lists, list_for, record_from_chapters
 from .labelling import record_from_headings
+from .plain_headings import with_plain_headings
 from .record import Record
 from .rows import has_labels, record_from_row
 from .sentence_lines import has_separators, record_from_lines
@@ -31,6 +33,7 @@ def read_labelled(
     unlabelled: bool = False,
     encoding: str | None = None,
     whole_page: bool = False,
+    heading_pattern: str | None = None,
     exclude: Iterable[Path] = (),
 ) -> Iterator[Record]:
     """Read a file, or the files of a folder but for `exclude`. Ids are relative to the folder.
@@ -44,9 +47,14 @@ def read_labelled(
         raise TopicsegError(f"{path}: no such file or folder")
     if encoding:
         codec_name(encoding)
-    excluded = {os.path.realpath(file) for file in exclude}
-    parse = partial(_parse, unlabelled=unlabelled, whole_page=whole_page)
+    try:
+        pattern = re.compile(heading_pattern) if heading_pattern else None
+    except re.error as error:
+        raise TopicsegError(f"the heading pattern is no regular expression: {error}") from None
+    lists = chapter_lists(files if is_folder else root.parent.glob("*.chapters.*"))
+    excluded = {os.path.realpath(file) for file in (*exclude, *lists.values())}
     for file in (file for file in files if os.path.realpath(file) not in excluded):
+        parse = partial(_parse, unlabelled, whole_page, pattern, list_for(file, lists))
         name = file.relative_to(root).as_posix() if is_folder else file.name
         results = read_file(file.absolute(), name, parse, encoding, any_rows=True)
         for result in [NothingToLearn(f"{name}: not a document")] if _ASSET.fullmatch(file.suffix) else results:
@@ -58,16 +66,24 @@ def read_labelled(
                 raise result
 
 
-def _parse(content: Content, unlabelled: bool, whole_page: bool) -> Record | NothingToLearn:
+def _parse(
+    unlabelled: bool, whole_page: bool, pattern: re.Pattern[str] | None, chapters: Path | None, content: Content
+) -> Record | NothingToLearn:
     """Where boundaries are stated, a document may have none. Where they come from headings, none says nothing."""
     value = content.value
     if isinstance(value, str) and has_separators(value):
         record, stated = record_from_lines(value, content.name), True
     elif content.is_row and ("text" in value or not json_captions(value)):
-        record, stated = record_from_row(value, f"{content.name}:{content.number or 1}"), has_labels(value)
+        record, stated = record_from_row(value, f"{content.name}:{content.number or 1}", pattern), has_labels(value)
+    elif (document := parse_document(content, whole_page)).times and chapters:
+        record, stated = record_from_chapters(document, chapters), True
+    elif document.times and not unlabelled:
+        return NothingToLearn(
+            f"{document.id}: no list of chapters beside it, as {Path(content.name).stem}.chapters.txt"
+        )
     else:
-        document = parse_document(content, whole_page)
-        record, stated = replace(record_from_headings(document), spoken=bool(document.times)), False
+        record = replace(record_from_headings(with_plain_headings(document, pattern)), spoken=bool(document.times))
+        stated = False
     if not record.document.text.strip():
         return NothingToLearn(f"{record.document.id}: no text")
     if not (record.boundaries or stated or unlabelled):

@@ -30,6 +30,10 @@ class Record:
     source: str = ""  # the corpus that it came from
     spoken: bool = False
 
+    @property
+    def has_depths(self) -> bool:
+        return all(each.depth != UNKNOWN_DEPTH for each in self.boundaries)
+
 
 def write_records(path: Path, records: Iterable[Record]) -> None:
     with write_whole(path) as file:

@@ -1,8 +1,9 @@
 """The forms of a labelled JSON object."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -11,6 +12,7 @@ from ...errors import TopicsegError
 from ...languages import is_mostly_han
 from ...readers.strings import as_document
 from .labelling import Passage, record_from_headings, record_from_passages
+from .plain_headings import with_plain_headings
 from .record import NESTED, TOP_LEVEL, Boundary, Record, record_from_dict
 
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
@@ -24,15 +26,15 @@ def has_labels(row: Row) -> bool:
     return _form(row) != "text"
 
 
-def record_from_row(row: Row, default_id: str) -> Record:
+def record_from_row(row: Row, default_id: str, heading_pattern: re.Pattern[str] | None = None) -> Record:
     id = default_id if row.get("id") is None else str(row["id"])
-    readers = {
+    readers: dict[str, Callable[[Row, str], Record]] = {
         "layout": _from_corpus,
         "boundaries": _from_offsets,
         "units": _from_units,
         "topics": _from_topics,
         "segments": _from_segments,
-        "text": _from_markdown,
+        "text": partial(_from_markdown, pattern=heading_pattern),
     }
     record = readers[_form(row)](row, id)
     return replace(record, spoken=row.get("spoken") is True or row.get("unit") == "turn")
@@ -53,9 +55,9 @@ def _form(row: Row) -> str:
     return "text"
 
 
-def _from_markdown(row: Row, id: str) -> Record:
+def _from_markdown(row: Row, id: str, pattern: re.Pattern[str] | None) -> Record:
     text = _text(row)
-    return record_from_headings(as_document(text, id, markdown=bool(_HEADING.search(text))))
+    return record_from_headings(with_plain_headings(as_document(text, id, bool(_HEADING.search(text))), pattern))
 
 
 def _from_offsets(row: Row, id: str) -> Record:

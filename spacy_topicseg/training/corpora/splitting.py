@@ -4,20 +4,52 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 from ...errors import TopicsegError
 from ...text.sentences import split_sentences
 from .record import Record
 
+OnCopy = Callable[[Record, Record], object]
+
+FEWEST_TESTED = 10  # documents
+_DEV, _TEST, _DEV_OF_FEW, _FOLDS = 0.1, 0.2, 0.2, 4
 _NOT_A_LETTER = re.compile(r"\W+")
 _SHARED_BY_VERSIONS = 0.7  # of the pairs of neighbouring sentences, in the longer of the two documents
 
 
-def split_records(
-    records: Iterable[Record], dev: float, test: float, on_copy: Callable[[Record, Record], object]
-) -> dict[str, list[Record]]:
+class Split(NamedTuple):
+    train: list[Record]
+    dev: list[Record]
+    test: list[Record]
+
+    @property
+    def seen(self) -> list[Record]:
+        return self.train + self.dev
+
+
+def split_records(records: Iterable[Record], dev: float, test: float, on_copy: OnCopy) -> Split:
     """The result depends on the texts alone. `on_copy` gets each exact copy, which is dropped, and its original."""
+    return _deal(_distinct(records, on_copy), dev, test)
+
+
+def plan_splits(records: Iterable[Record], on_copy: OnCopy, *, needs_dev: bool) -> tuple[Split, list[Split]]:
+    """The split for the model to keep. If documents are few it has no test set, and others test each document once."""
+    groups = _distinct(records, on_copy)
+    if _TEST * len(groups) >= FEWEST_TESTED:
+        return _deal(groups, _DEV, _TEST), []
+    if needs_dev and len(groups) < 3:
+        raise TopicsegError("training and testing need three different documents; with two, try --rule-only")
+    folds, count = [], min(_FOLDS, len(groups))
+    for fold in range(count):
+        others = [group for at, group in enumerate(groups) if at % count != fold]
+        folds.append(_deal(others, _DEV_OF_FEW, 0)._replace(test=list(chain(*groups[fold::count]))))
+    return _deal(groups, _DEV_OF_FEW, 0), folds
+
+
+def _distinct(records: Iterable[Record], on_copy: OnCopy) -> list[list[Record]]:
+    """At least two groups, each of one text's versions."""
     originals: dict[bytes, Record] = {}
     for record in records:
         original = originals.setdefault(_digest(record.document.text), record)
@@ -27,12 +59,16 @@ def split_records(
     if len(groups) < 2:
         found = "there is only one" if len(originals) < 2 else f"all {len(originals)} are versions of one text"
         raise TopicsegError(f"the dev set would be empty: training needs two different documents, and {found}")
+    return groups
+
+
+def _deal(groups: list[list[Record]], dev: float, test: float) -> Split:
     # The least that is of use comes first: one group to train on, then one for dev, then one for test.
     n_dev = min(max(round(dev * len(groups)), 1), len(groups) - 1)
     n_test = min(max(round(test * len(groups)), test > 0), len(groups) - 1 - n_dev)
     n_train = len(groups) - n_dev - n_test
-    parts = {"train": groups[:n_train], "dev": groups[n_train : n_train + n_dev], "test": groups[n_train + n_dev :]}
-    return {name: [record for group in part for record in group] for name, part in parts.items()}
+    parts = groups[:n_train], groups[n_train : n_train + n_dev], groups[n_train + n_dev :]
+    return Split(*(list(chain(*part)) for part in parts))
 
 
 def _group_versions(records: Iterable[Record]) -> list[list[Record]]:

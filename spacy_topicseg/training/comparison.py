@@ -1,0 +1,78 @@
+"""Did training help? A tuned model beside no cuts and the bundled model, on documents that it has not seen."""
+
+from collections.abc import Sequence
+from dataclasses import astuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..analysis import Analysis, Segmenter, bundled_segmenter
+from ..errors import TopicsegError
+from .corpora.record import Record
+from .lessons import Lesson
+from .metrics import Gold, Tally
+
+METHODS = NO_CUTS, BUNDLED, GRANULARITY, TUNED = "No cuts", "Bundled", "Bundled, granularity tuned", "Tuned"
+Counts = NDArray[np.float64]  # the fields of a `Tally`, along the last axis
+
+_GRANULARITIES = sorted((np.arange(1, 20) / 20).tolist(), key=lambda each: abs(each - 0.5))  # on a tie, the nearest
+_DRAWS = 2000
+
+
+class Comparison:
+    """Topics are scored, or boundaries of every depth if no document says which are topics."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.subtopics = not any(each.has_depths for each in records)
+        self._bundled = dict(
+            zip(map(id, records), self._count(bundled_segmenter(), records, _GRANULARITIES), strict=True)
+        )
+        self.names: list[str] = []
+        self._rows: list[Counts] = []
+
+    def best_granularity(self, records: Sequence[Record]) -> float:
+        """By the measure that the rule is tuned for."""
+        pk, f1 = measures(sum(self._bundled[id(each)] for each in records)[1:])  # type: ignore[index]
+        return float(_GRANULARITIES[int((f1 - 2 * pk).argmax())])
+
+    def add(self, tuned: Segmenter, seen: Sequence[Record], unseen: Sequence[Record]) -> None:
+        chosen = 1 + _GRANULARITIES.index(self.best_granularity(seen))
+        for record, (_, own) in zip(unseen, self._count(tuned, unseen, [0.5]), strict=True):
+            if own.any():
+                self.names.append(record.document.id)
+                self._rows.append(np.vstack([self._bundled[id(record)][[0, 1, chosen]], own]))
+
+    @property
+    def counts(self) -> Counts:
+        """(documents, methods, fields)"""
+        if not self._rows:
+            raise TopicsegError("no test document says which of its boundaries start topics")
+        return np.array(self._rows)
+
+    def resampled(self) -> Counts:
+        """(draws, methods, fields): the totals of a bootstrap over documents."""
+        size = len(counts := self.counts)
+        return np.tensordot(np.random.default_rng(0).multinomial(size, [1 / size] * size, _DRAWS), counts, 1)
+
+    def _count(self, segmenter: Segmenter, records: Sequence[Record], granularities: list[float]) -> list[Counts]:
+        """For each record: without cuts, then at each granularity."""
+        found = []
+        for record in records:
+            [analysis] = segmenter.analyze([record.document])
+            gold, rows = Gold(Lesson(analysis.units, record.boundaries), self.subtopics), []
+            for cuts in ([], *(self._cuts(analysis, each) for each in granularities)):
+                gold.add_to(tally := Tally(), cuts)
+                rows.append(astuple(tally))
+            found.append(np.array(rows, float))
+        return found
+
+    def _cuts(self, analysis: Analysis, granularity: float) -> list[int]:
+        if self.subtopics:
+            return [extent.start for extent in analysis.outline(granularity).subtopics]
+        return analysis.units.starts[list(analysis.cut_order(granularity, None))].tolist()
+
+
+def measures(counts: Counts) -> Counts:
+    """Pk and F1 in percent, along the first axis."""
+    _, windows, errors, _, hits, predicted, wanted = np.moveaxis(counts, -1, 0)
+    return 100 * np.array([errors / np.maximum(windows, 1), 2 * hits / np.maximum(predicted + wanted, 1)])

@@ -1,0 +1,32 @@
+"""Captions that have a list of chapters beside them: `talk.chapters.txt` for `talk.srt` or `talk.en.vtt`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ...alignment.pins import pin_times
+from ...chapters.reading import read_outline
+from ...document import Document
+from ...errors import TopicsegError
+from ...text.tokens import LATEST
+from ...text.units import split_units
+from .record import TOP_LEVEL, Boundary, Record
+
+_MARK = ".chapters"
+
+
+def chapter_lists(files: Iterable[Path]) -> dict[Path, Path]:
+    """By the path that their captions' paths begin with."""
+    return {file.with_name(file.stem.removesuffix(_MARK)): file for file in files if file.stem.endswith(_MARK)}
+
+
+def list_for(captions: Path, lists: dict[Path, Path]) -> Path | None:
+    return lists.get(stem := captions.with_suffix("")) or lists.get(stem.with_suffix(""))
+
+
+def record_from_chapters(document: Document, chapters: Path) -> Record:
+    entries = read_outline(chapters)
+    if untimed := [entry.title for entry in entries if entry.time is None]:
+        raise TopicsegError(f"in {chapters.name} the chapter {untimed[0]!r} has no time")
+    units, entries, pinned = pin_times(split_units(document, LATEST), entries)
+    cuts = (Boundary(int(units.starts[unit]), TOP_LEVEL, entries[at].title) for at, unit in pinned.items() if unit)
+    return Record(document, tuple(cuts), spoken=True)

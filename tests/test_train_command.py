@@ -1,0 +1,158 @@
+"""`topicseg train`, and the kinds of document that it learns from."""
+
+import json
+import re
+import zipfile
+from random import Random
+
+import pytest
+import spacy
+
+from spacy_topicseg import TopicsegError, segment
+from spacy_topicseg.pipes.fitting import CONFIG
+from spacy_topicseg.training.corpora.labelled import read_labelled
+from spacy_topicseg.training.corpora.splitting import plan_splits
+
+from .conftest import ROOT
+from .test_command import run
+from .test_read_pdf import write_pdf
+
+ROW = re.compile(r"^\| (\w[\w, ]*?) +\| ([\d.]+) \(.*?\| ([\d.]+) \(", re.MULTILINE)
+CAPTIONS = "".join(
+    f"{at + 1}\n00:0{at}:00,000 --> 00:0{at}:50,000\n{words}\n\n"
+    for at, words in enumerate(["Bees fly.", "They dance.", "Tea grows.", "It likes rain."])
+)
+
+
+@pytest.fixture(scope="module")
+def sentences(english):
+    return re.findall(r"[A-Z][^.\n]+\.", english)
+
+
+def paragraphs(sentences, seed):
+    drawn = Random(seed).sample(sentences, 24)
+    return [" ".join(drawn[at : at + 3]) for at in range(0, 24, 3)]
+
+
+def write_rows(path, sentences, count):
+    """Every paragraph is a topic, which the bundled model does not expect."""
+    rows = ({"id": f"d{seed}", "units": paragraphs(sentences, seed), "starts": [*range(8)]} for seed in range(count))
+    path.write_text("\n".join(map(json.dumps, rows)), "utf-8")
+    return path
+
+
+def f1_by_method(report):
+    return {name: float(f1) for name, _, f1 in ROW.findall(report)}
+
+
+def labels(path, **settings):
+    [record] = read_labelled(path, **settings)
+    return [(record.document.text[start:].split()[0], depth, heading) for start, depth, heading in record.boundaries]
+
+
+def test_the_rule_alone_learns_from_a_handful_and_the_wheel_shows_the_test_figures(sentences, tmp_path):
+    data, output = write_rows(tmp_path / "data.jsonl", sentences, 5), tmp_path / "tuned"
+    result = run("train", data, "-o", output, "--rule-only", "--package", "--name", "notes", "--version", "1.2")
+    assert result.exit_code == 0
+    assert "5 documents are few" in result.stderr
+    assert "Topics of 5 documents, cross-validated in 4 parts" in result.stdout
+    scores = f1_by_method(result.stdout)
+    assert list(scores) == ["No cuts", "Bundled", "Bundled, granularity tuned", "Tuned"]
+    assert scores["No cuts"] == 0
+    assert scores["Bundled"] < min(scores["Bundled, granularity tuned"], scores["Tuned"])
+    assert 'Against "Bundled": better' in result.stdout
+    assert len(re.findall(r"^- d\d: Pk", result.stdout, re.MULTILINE)) == 5
+
+    unseen = "\n\n".join(paragraphs(sentences, 99))
+    assert len(segment(unseen)) < len(segment(unseen, model=output))
+    wheel = zipfile.ZipFile(output / "dist/xx_notes-1.2-py3-none-any.whl")
+    assert f1_by_method(description := wheel.read("xx_notes-1.2.dist-info/METADATA").decode()) == scores
+    assert "d0" not in description
+
+
+def test_the_report_agrees_with_evaluate_on_the_test_file(sentences, tmp_path):
+    corpus, output = tmp_path / "corpus", tmp_path / "tuned"
+    run("convert", write_rows(tmp_path / "data.jsonl", sentences, 15), corpus)
+    result = run("train", corpus, "-o", output, "--steps", 2)
+    assert "Topics of 3 documents, kept out of training and tuning" in result.stdout
+    for method, model in ("Bundled", []), ("Tuned", ["--model", output]):
+        measured = json.loads(run("evaluate", corpus / "test.jsonl", "--json", *model).stdout)
+        assert f1_by_method(result.stdout)[method] == pytest.approx(100 * measured["f1"], abs=0.051)
+    assert spacy.load(output).meta["performance"]["topics_f1"] == pytest.approx(measured["f1"])
+
+
+@pytest.mark.parametrize("count", [3, 7, 49, 60])
+def test_no_document_is_tested_by_a_model_that_saw_it(sentences, tmp_path, count):
+    records = list(read_labelled(write_rows(tmp_path / "data.jsonl", sentences, count)))
+    final, folds = plan_splits(records, print, needs_dev=True)
+    for split in final, *folds:
+        assert split.train
+        assert split.dev
+        assert sorted(map(id, split.seen + split.test)) == sorted(map(id, records))
+    tested = [id(record) for split in (final, *folds) for record in split.test]
+    assert len(tested) == len(set(tested)) == (count if count < 50 else 12)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--rule-only", "--steps", 5], "trains no network"),
+        (["--name", "my model"], "letters, digits"),
+        (["--version", "new"], "a version looks like"),
+        (["--heading-pattern", "("], "no regular expression"),
+        (["--config", ROOT / "README.md"], "not a config"),
+        (["-o", ROOT / "docs"], "new or empty folder"),
+        ([], "three different documents"),
+    ],
+)
+def test_what_cannot_work_is_refused_before_training(sentences, tmp_path, options, cause):
+    result = run("train", write_rows(tmp_path / "data.jsonl", sentences, 2), "-o", tmp_path / "tuned", *options)
+    assert result.exit_code == 1
+    assert cause in result.stderr
+    assert not (tmp_path / "tuned").exists()
+
+
+def test_the_command_and_the_project_have_one_config():
+    assert CONFIG.read_bytes() == (ROOT / "configs/segmenter.cfg").read_bytes()
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n"])
+def test_lines_that_fit_the_pattern_are_headings(tmp_path, gap):
+    lines = ["We agree.", "1. DEFINITIONS", "Words mean this.", "1.1 GOODS", "Things are sold.", "2. PRICE", "Pay now."]
+    (file := tmp_path / "terms.txt").write_bytes(gap.join(lines).encode())
+    assert labels(file, heading_pattern=r"[\d.]+ [A-Z]+$") == [
+        ("Words", 1, "1. DEFINITIONS"),
+        ("Things", 2, "1.1 GOODS"),
+        ("Pay", 1, "2. PRICE"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "We agree.\n\n**1. Goods**\n\nThings are **2 of** a kind.\n\n**Note**\n\n**2. Price**\n\nPay now."),
+        ("a.html", "<html><p>We agree.<p><b>1. Goods</b><p>Things are sold.<p>2. <b>Price</b><p>Pay now."),
+    ],
+)
+def test_bold_numbered_lines_are_headings(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert labels(tmp_path / name) == [("Things", 1, "1. Goods"), ("Pay", 1, "2. Price")]
+
+
+def test_a_pdf_s_headings_are_labels(tmp_path):
+    pages = [
+        [(700, 18, name), (660, 10, f"{name} are common in the garden, and are seen there all year.")]
+        for name in ("Bees", "Wasps", "Moths")
+    ]
+    write_pdf(tmp_path / "a.pdf", pages)
+    assert labels(tmp_path / "a.pdf") == [("Wasps", 1, "Wasps"), ("Moths", 1, "Moths")]
+
+
+@pytest.mark.parametrize("given", ["", "talk.en.srt"])
+def test_captions_take_their_labels_from_the_chapters_beside_them(tmp_path, given):
+    (tmp_path / "talk.en.srt").write_text(CAPTIONS)
+    (tmp_path / "talk.chapters.txt").write_text("00:00 Bees\n01:58 Tea\n")
+    assert labels(tmp_path / given) == [("Tea", 1, "Tea")]
+    (tmp_path / "talk.chapters.txt").write_text("00:00 Bees\nTea\n")
+    with pytest.raises(TopicsegError, match="'Tea' has no time"):
+        list(read_labelled(tmp_path / given))
