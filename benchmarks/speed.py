@@ -23,7 +23,7 @@ ENGLISH, CHINESE = ("enwiki2015", "enwiki_vital", "elife", "blog_18f", "openstax
 WORKLOADS = {
     "English articles": ("en", ENGLISH, 30_000, 100),
     "Chinese pages": ("zh", CHINESE, 2_500, 200),
-    "Short English": ("en", ENGLISH, 1_000, 800),
+    "Short English": ("en", (*ENGLISH, "enwiki2014"), 1_000, 4_000),
     "Short Chinese": ("zh", CHINESE, 400, 800),
 }
 SECONDS = 10  # a slow contender stops after this long
