@@ -13,7 +13,7 @@ from spacy_topicseg.training.augment import content, speech, styles
 from spacy_topicseg.training.augment.sections import Section, sections_of, to_record
 from spacy_topicseg.training.augment.variation import Change, keep, lay_out
 from spacy_topicseg.training.corpora.labelling import Passage
-from spacy_topicseg.training.corpora.record import UNKNOWN_DEPTH, Record, read_records, write_records
+from spacy_topicseg.training.corpora.record import Record, read_records, write_records
 
 
 def _one_section(sections: list[Section], rng: Random) -> list[Section]:
@@ -97,7 +97,7 @@ def _write_sets(
         records = []
         for source in names:
             found = (each for folder in folders for each in read_records(folder / f"{source}.jsonl"))
-            known = [each for each in found if all(mark.depth != UNKNOWN_DEPTH for mark in each.boundaries)]
+            known = [each for each in found if each.has_depths]
             records += rng.sample(known, min(len(known), size * (5 if name == "one_section" else 1) // len(names)))
         write_records(output / f"{name}.jsonl", _variants(name, records, change, layout, rng))
 

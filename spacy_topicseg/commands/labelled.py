@@ -47,12 +47,12 @@ class Collector:
             )
         return records
 
-    def given_split(self, folder: Path) -> "tuple[Split, list[Split]] | None":
+    def given_split(self, folder: Path) -> "Split | None":
         """That of a folder that `convert` made, if it has test documents."""
         from ..training.corpora.splitting import Split
 
         files = [folder / f"{name}.jsonl" for name in PARTS]
-        return (Split(*map(self.read, files)), []) if all(f.is_file() and f.stat().st_size for f in files) else None
+        return Split(*map(self.read, files)) if all(f.is_file() and f.stat().st_size for f in files) else None
 
     def skip_copy(self, copy: "Record", original: "Record") -> None:
         from ..training.corpora.labelled import NothingToLearn

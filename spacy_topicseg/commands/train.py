@@ -52,9 +52,10 @@ def train(
     packaging.check_naming(name, version)
     settings = None if rule_only else fitting.load_config(config or fitting.CONFIG, steps, from_scratch)
     collector = Collector(encoding=encoding, whole_page=whole_page, heading_pattern=heading_pattern)
-    final, folds = collector.given_split(data) or plan_splits(
-        collector.read(data), collector.skip_copy, needs_dev=not rule_only
-    )
+    if given := collector.given_split(data):
+        final, folds = given, list["Split"]()
+    else:
+        final, folds = plan_splits(collector.read(data), collector.skip_copy, needs_dev=not rule_only)
 
     def fit(split: "Split", folder: Path) -> "Segmenter":
         if settings is None:

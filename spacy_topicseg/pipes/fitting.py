@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -59,4 +60,4 @@ def tune_saved(folder: Path, records: Sequence[Record]) -> Segmenter:
     pipe.rule = tune_rule(segmenter, records)
     with write_whole(folder / pipe.name / "cfg") as file:
         json.dump(pipe.cfg, file, indent=2)
-    return Segmenter(segmenter.model, pipe.rule, segmenter.tagged_units)
+    return replace(segmenter, rule=pipe.rule)

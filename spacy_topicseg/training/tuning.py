@@ -42,7 +42,9 @@ def tune_rule(segmenter: Segmenter, records: Sequence[Record], weights: Mapping[
     ]
     rule = _calibrate(cases, segmenter.rule)
     rule = _fit_counts(cases, rule) if any(rule.counts) else rule
-    for level in (TOPIC, SUBTOPIC) if len(cases) >= _FEW else ():
+    if len(cases) < _FEW:
+        return rule
+    for level in TOPIC, SUBTOPIC:
         rule = _choose_threshold(cases, rule, level, weights or {})
     return rule
 

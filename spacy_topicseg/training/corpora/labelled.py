@@ -54,7 +54,8 @@ def read_labelled(
     lists = chapter_lists(files if is_folder else root.parent.glob("*.chapters.*"))
     excluded = {os.path.realpath(file) for file in (*exclude, *lists.values())}
     for file in (file for file in files if os.path.realpath(file) not in excluded):
-        parse = partial(_parse, unlabelled, whole_page, pattern, list_for(file, lists))
+        chapters = list_for(file, lists)
+        parse = partial(_parse, unlabelled=unlabelled, whole_page=whole_page, pattern=pattern, chapters=chapters)
         name = file.relative_to(root).as_posix() if is_folder else file.name
         results = read_file(file.absolute(), name, parse, encoding, any_rows=True)
         for result in [NothingToLearn(f"{name}: not a document")] if _ASSET.fullmatch(file.suffix) else results:
@@ -67,7 +68,7 @@ def read_labelled(
 
 
 def _parse(
-    unlabelled: bool, whole_page: bool, pattern: re.Pattern[str] | None, chapters: Path | None, content: Content
+    content: Content, unlabelled: bool, whole_page: bool, pattern: re.Pattern[str] | None, chapters: Path | None
 ) -> Record | NothingToLearn:
     """Where boundaries are stated, a document may have none. Where they come from headings, none says nothing."""
     value = content.value
