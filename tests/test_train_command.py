@@ -81,6 +81,15 @@ def test_the_report_agrees_with_evaluate_on_the_test_file(sentences, tmp_path):
     assert spacy.load(output).meta["performance"]["topics_f1"] == pytest.approx(measured["f1"])
 
 
+def test_a_corpus_of_two_documents_trains_without_a_report(sentences, tmp_path):
+    corpus, output = tmp_path / "corpus", tmp_path / "tuned"
+    run("convert", write_rows(tmp_path / "data.jsonl", sentences, 2), corpus)
+    result = run("train", corpus, "-o", output, "--steps", 1)
+    assert (result.exit_code, f1_by_method(result.stdout)) == (0, {})
+    assert "there is no report" in result.stderr
+    assert spacy.load(output).meta["performance"] == {}
+
+
 @pytest.mark.parametrize("count", [3, 7, 49, 60])
 def test_no_document_is_tested_by_a_model_that_saw_it(sentences, tmp_path, count):
     records = list(read_labelled(write_rows(tmp_path / "data.jsonl", sentences, count)))

@@ -48,11 +48,14 @@ class Collector:
         return records
 
     def given_split(self, folder: Path) -> "Split | None":
-        """That of a folder that `convert` made, if it has test documents."""
+        """That of a folder that `convert` made. Its test file may be empty."""
         from ..training.corpora.splitting import Split
 
         files = [folder / f"{name}.jsonl" for name in PARTS]
-        return Split(*map(self.read, files)) if all(f.is_file() and f.stat().st_size for f in files) else None
+        if not all(file.is_file() for file in files):
+            return None
+        train, dev, test = files
+        return Split(self.read(train), self.read(dev), self.read(test) if test.stat().st_size else [])
 
     def skip_copy(self, copy: "Record", original: "Record") -> None:
         from ..training.corpora.labelled import NothingToLearn

@@ -46,7 +46,6 @@ def train(
 
     from ..pipes import fitting, packaging
     from ..training import report
-    from ..training.comparison import METHODS, TUNED, measures
     from ..training.corpora.splitting import plan_splits
 
     packaging.check_naming(name, version)
@@ -67,13 +66,16 @@ def train(
     with TemporaryDirectory() as scratch:
         pipeline = Path(scratch, "pipeline")
         comparison = _compare(fit, final, folds, pipeline)
-        method = f"cross-validated in {len(folds)} parts" if folds else "kept out of training and tuning"
-        figures = report.figures(comparison, method, comparison.best_granularity(final.seen))
-        pk, f1 = measures(comparison.counts.sum(axis=0)[METHODS.index(TUNED)]) / 100
-        level = "subtopics" if comparison.subtopics else "topics"
-        packaging.describe(pipeline, name, version, {f"{level}_pk": pk, f"{level}_f1": f1}, figures)
+        if comparison.names:
+            method = f"cross-validated in {len(folds)} parts" if folds else "kept out of training and tuning"
+            figures = report.figures(comparison, method, comparison.best_granularity(final.seen))
+            print(figures, report.worst_documents(comparison), sep="\n")
+            packaging.describe(pipeline, name, version, comparison.tuned_scores(), figures)
+        else:
+            warn("no test document can be scored, so there is no report")
+            packaging.describe(pipeline, name, version, {}, "It has not been tested.\n")
         shutil.copytree(pipeline, output, dirs_exist_ok=True)
-        print(figures, report.worst_documents(comparison), f"Saved in {printable(str(output))}", sep="\n")
+        print(f"Saved in {printable(str(output))}")
         if package:
             print(f"Built {printable(str(packaging.build_wheel(pipeline, output / 'dist')))}")
     collector.fail_if_unreadable("the model was tuned on the rest")
@@ -87,7 +89,7 @@ def _compare(
 
     if folds:
         warn(f"{len(final.seen)} documents are few: the figures are rough, and take {len(folds)} more runs")
-    elif len(final.test) < FEWEST_TESTED:
+    elif 0 < len(final.test) < FEWEST_TESTED:
         warn(f"{len(final.test)} test documents are few: the figures are rough")
     comparison = Comparison([*final.seen, *final.test])
     comparison.add(fit(final, pipeline), final.seen, final.test)

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis import Analysis, Segmenter, bundled_segmenter
-from ..errors import TopicsegError
 from .corpora.record import Record
 from .lessons import Lesson
 from .metrics import Gold, Tally
@@ -45,9 +44,13 @@ class Comparison:
     @property
     def counts(self) -> Counts:
         """(documents, methods, fields)"""
-        if not self._rows:
-            raise TopicsegError("no test document says which of its boundaries start topics")
         return np.array(self._rows)
+
+    def tuned_scores(self) -> dict[str, float]:
+        """As a pipeline's meta holds them."""
+        pk, f1 = measures(self.counts.sum(axis=0)[METHODS.index(TUNED)]) / 100
+        level = "subtopics" if self.subtopics else "topics"
+        return {f"{level}_pk": pk, f"{level}_f1": f1}
 
     def resampled(self) -> Counts:
         """(draws, methods, fields): the totals of a bootstrap over documents."""
