@@ -1,49 +1,33 @@
-"""The four variants of the published coherence network, trained from their config."""
+"""The first paper's network and its variants, trained from configs/coherence_published.cfg."""
 
-import io
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from spacy.training.initialize import init_nlp
-from spacy.training.loop import train
-from spacy.util import load_config, minibatch
+from spacy.util import minibatch
 
 from spacy_topicseg.models.coherence.inputs import content_words
 from spacy_topicseg.models.coherence.losses import ranking_accuracy
 from spacy_topicseg.models.coherence.model import CoherenceModel
 from spacy_topicseg.models.coherence.pairs import sample_pairs
 from spacy_topicseg.runtime.logits import sigmoid
-from spacy_topicseg.training.corpora.record import write_records
 
-from .pages import Page
+from .pages import Page, Split
 from .scoring import counts, highest
-from .supervised import CONFIGS
+from .training import spacy_train
+
+_UNLABELLED = "enwiki2014.jsonl"  # none of its articles is in a test set
 
 
-def train_coherence(pages: Sequence[Page], loss: str, tuned: bool, steps: int, seed: int) -> CoherenceModel:
-    with tempfile.TemporaryDirectory() as folder:
-        corpus = Path(folder, "train.jsonl")
-        write_records(corpus, (page.record for page in pages))
-        overrides = {
-            "paths.train": str(corpus),
-            "paths.dev": str(corpus),  # spaCy wants one; nothing is chosen by it
-            "corpora.dev.limit": 2,
-            "system.seed": seed,
-            "components.coherence_scorer.loss": loss,
-            "components.coherence_scorer.model.tune_vectors": tuned,
-            "training.batcher.size": 4,
-            "training.max_steps": steps,
-            "training.eval_frequency": steps,
-        }
-        nlp = init_nlp(load_config(CONFIGS / "coherence_published.cfg", overrides))
-        train(nlp, stdout=io.StringIO())
-    return nlp.get_pipe("coherence_scorer").model  # type: ignore[attr-defined]
+def judge_coherence(corpus: Path, split: Split, overrides: dict[str, Any]) -> dict[str, Any]:
+    paths = {f"paths.{part}": str(corpus / part / _UNLABELLED) for part in ("train", "dev")}
+    segmenter, curve = spacy_train("coherence_published.cfg", overrides | paths)
+    assert isinstance(segmenter.model, CoherenceModel)
+    return {"curve": curve} | {name: _judge(segmenter.model, pages) for name, pages in split.tests.items()}
 
 
-def judge_coherence(model: CoherenceModel, pages: Sequence[Page]) -> dict[str, Any]:
+def _judge(model: CoherenceModel, pages: Sequence[Page]) -> dict[str, Any]:
     gaps = [model.gap_scores(page.paragraphs.units) for page in pages]
     cuts = [highest(-each[page.paragraphs.first_units], len(page.gold)) for page, each in zip(pages, gaps, strict=True)]
     return {"given": counts(pages, cuts), "no shared word": _without_shared_words(model, pages)}

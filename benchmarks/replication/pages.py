@@ -1,5 +1,6 @@
 """The documents of the replication, and their splits."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,6 +15,7 @@ from spacy_topicseg.models.published.cues.file import Cue
 from spacy_topicseg.models.published.cues.mining import mine
 from spacy_topicseg.models.published.inputs import Paragraphs
 from spacy_topicseg.text.units import split_units
+from spacy_topicseg.training.corpora.labelling import Passage, record_from_passages, split_passages
 from spacy_topicseg.training.corpora.record import TOP_LEVEL, UNKNOWN_DEPTH, Record, read_records
 
 CHINESE = ("lctt", "mdn_zh", "taiwan_md", "oiwiki", "howtocook")
@@ -28,9 +30,12 @@ class Page:
 
     def __init__(self, record: Record) -> None:
         self.record = replace(record, boundaries=tuple(b for b in record.boundaries if b.depth == TOP_LEVEL))
-        starts = [block.start for block in record.document.blocks]
-        self.length = len(starts)
-        self.gold = [starts.index(each.start) for each in self.record.boundaries]
+        self._starts = [block.start for block in record.document.blocks]
+        self.length = len(self._starts)
+        self.gold = self.paragraphs_at([each.start for each in self.record.boundaries])
+
+    def paragraphs_at(self, offsets: Sequence[int]) -> list[int]:
+        return [bisect(self._starts, offset) - 1 for offset in offsets]
 
     @cached_property
     def paragraphs(self) -> Paragraphs:
@@ -50,21 +55,22 @@ class Split(NamedTuple):
     tests: dict[str, list[Page]]
 
 
-def chinese_split(corpus: Path, size: int) -> Split:
-    pages = _sample(corpus, CHINESE, "zh", size, most_characters=2000)
+def chinese_split(corpus: Path, size: int, headings: bool) -> Split:
+    records = _sample(corpus, CHINESE, "zh", size, most_characters=3000)
+    pages = [Page(with_headings(record) if headings else record) for record in records]
     dev, test = len(pages) * 7 // 10, len(pages) * 8 // 10
     return Split(pages[:dev], pages[dev:test], {"chinese": pages[test:]})
 
 
 def english_split(corpus: Path, size: int) -> Split:
     """Wikipedia to learn from, and two test sets: more of it, and as many documents of other domains."""
-    pages = _sample(corpus, WIKIPEDIA, "en", size, most_characters=7000)
+    pages = list(map(Page, _sample(corpus, WIKIPEDIA, "en", size, most_characters=9000)))
     dev, test = len(pages) * 7 // 10, len(pages) * 8 // 10
-    other = _sample(corpus, OTHER_ENGLISH, "en", len(pages) - test, most_characters=7000)
+    other = list(map(Page, _sample(corpus, OTHER_ENGLISH, "en", len(pages) - test, most_characters=9000)))
     return Split(pages[:dev], pages[dev:test], {"wikipedia": pages[test:], "other": other})
 
 
-def _sample(corpus: Path, sources: Sequence[str], lang: str, size: int, most_characters: int) -> list[Page]:
+def _sample(corpus: Path, sources: Sequence[str], lang: str, size: int, most_characters: int) -> list[Record]:
     """Short documents, like the paper's."""
     records = [
         record
@@ -75,7 +81,18 @@ def _sample(corpus: Path, sources: Sequence[str], lang: str, size: int, most_cha
         and record.document.lang == lang
     ]
     Random(0).shuffle(records)
-    return [Page(record) for record in records[:size]]
+    return records[:size]
+
+
+def with_headings(record: Record) -> Record:
+    """Each heading of any depth as a paragraph in bold, as on a page whose headings are not marked up."""
+    boundaries = {each.start: each for each in record.boundaries}
+    passages = []
+    for block, passage in zip(record.document.blocks, split_passages(record.document), strict=True):
+        if mark := boundaries.get(block.start):
+            passages += Passage("", "heading", mark.depth), Passage(mark.heading, bold=((0, len(mark.heading)),))
+        passages.append(passage)
+    return record_from_passages(passages, record.document.id, record.source)
 
 
 def _read(corpus: Path, sources: Sequence[str]) -> Iterator[Record]:

@@ -12,7 +12,7 @@ from spacy_topicseg.training.metrics import Tally
 from .pages import Page
 
 Cuts = list[int]  # the paragraphs that start a topic, without the first
-THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+_THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 _RESAMPLES = 1000
 
 
@@ -42,17 +42,9 @@ def above(strengths: NDArray[Any], threshold: float) -> Cuts:
     return (np.flatnonzero(strengths[1:] > threshold) + 1).tolist()
 
 
-def best_threshold(
-    pages: Sequence[Page], probabilities: Sequence[NDArray[Any]], limits: Sequence[float] = THRESHOLDS
-) -> tuple[float, float]:
+def best_threshold(pages: Sequence[Page], probabilities: Sequence[NDArray[Any]]) -> tuple[float, float]:
     """The best F1, and the threshold that gives it."""
-    return max((f1(pages, [above(each, limit) for each in probabilities]), limit) for limit in limits)
-
-
-def both_ways(pages: Sequence[Page], probabilities: Sequence[NDArray[Any]], threshold: float) -> dict[str, Any]:
-    """The counts when the method finds the number of topics, and when it is given."""
-    given = [highest(each, len(page.gold)) for page, each in zip(pages, probabilities, strict=True)]
-    return {"found": counts(pages, [above(each, threshold) for each in probabilities]), "given": counts(pages, given)}
+    return max((f1(pages, [above(each, limit) for each in probabilities]), limit) for limit in _THRESHOLDS)
 
 
 def difference(first: Any, second: Any, measure: str) -> tuple[float, float, float]:

@@ -69,6 +69,10 @@ class Rule(NamedTuple):
         return min(max((number / count) ** self.pull, 0.5), 1.5)
 
 
+# As in the second paper: a topic starts wherever that is likelier than not.
+LIKELIER_CLASS = Rule(thresholds=(0.5, 0.5), tolerances=(0.0, 0.0), caution=0.0)
+
+
 def untuned_rule(edition: int) -> Rule:
     """For fresh weights of a model that reads this edition of units."""
     if edition == 1:

@@ -87,7 +87,7 @@ class CoherenceScorer(TopicPipe):
             if not vectors:
                 return bundled_table()
             entries = _pipeline_vectors(self.vocab) if vectors == "pipeline" else file_vectors(Path(vectors))
-            return build_table(entries, documents())
+            return build_table(entries, documents(), self.model.raw_vectors)
 
         self._start_training(Resources(documents, table), from_scratch or bool(vectors))
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.training import Example
 
+from ..decoding.rule import LIKELIER_CLASS
 from ..models.base import Resources, TopicModel
 from ..models.bilingual.model import build_cnn_blstm
 from ..models.coherence.model import CoherenceModel
@@ -35,10 +36,12 @@ class TopicSegmenter(TopicPipe):
         from_scratch: bool = False,
         cues: str | None = None,
         resume: str | None = None,
+        likelier_class: bool = False,
     ) -> None:
         """Start from the bundled weights, unless `from_scratch` is set or the architecture is another.
 
-        `resume` is the folder of a saved pipeline, to go on from its weights instead.
+        `resume` is the folder of a saved pipeline, to go on from its weights instead. `likelier_class` sets the
+        published decision rule.
         """
         first = [
             each for each in islice(get_examples(), _CHECKED_EXAMPLES) if len(units_of(each, self.model.edition)) > 1
@@ -53,6 +56,8 @@ class TopicSegmenter(TopicPipe):
                 cues=Path(cues) if cues else None,
             )
             self._start_training(resources, from_scratch)
+        if likelier_class:
+            self.rule = LIKELIER_CLASS
 
     def get_loss(
         self, examples: Iterable[Example], scores: Sequence[tuple[Units, NDArray[Any]]]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...features.table import BUNDLED_WIDTH, placeholder_table
+from ...features.table import BUNDLED_WIDTH, bundled_table, placeholder_table
 from ...runtime.prediction import Prediction
 from ...text.units import Units
 from ..base import Resources, Saved
@@ -47,11 +47,15 @@ def build_shared_cnn(
     sentences: int = 3,
     tokens: int = 40,
     tune_vectors: bool = False,
+    raw_vectors: bool = False,
 ) -> "CoherenceModel":
-    """The network as published. It reads the first `width` columns of the table, which are its main axes."""
+    """The network as published. It reads the first `width` columns of the table, which are its main axes.
+
+    With `raw_vectors` it reads a user's vectors as they are, however wide.
+    """
     network = SharedCnn(width=width, filters=filters, hidden=hidden, tuned_words=int(tune_vectors))
     model = SharedCnnModel(network, PieceShape(sentences, crossing=False))
-    model.tokens = tokens
+    model.tokens, model.raw_vectors = tokens, raw_vectors
     return model
 
 
@@ -74,6 +78,8 @@ class GapPrediction(Prediction):
 
 
 class CoherenceModel(NetworkModel):
+    raw_vectors = Saved[bool](False)
+
     def __init__(self, network: Network, shape: PieceShape) -> None:
         super().__init__(network)
         self.table, self.shape = placeholder_table(), shape
@@ -117,10 +123,12 @@ class SharedCnnModel(CoherenceModel):
 
     def reset(self, resources: Resources) -> None:
         self.table, old = resources.table(), self.network.settings
-        self.rebuild(width=min(old["width"], self.table.width), tuned_words=old["tuned_words"] and len(self.table))
+        self.raw_vectors &= self.table is not bundled_table()
+        width = self.table.width if self.raw_vectors else min(old["width"], self.table.width)
+        self.rebuild(width=width, tuned_words=old["tuned_words"] and len(self.table))
 
     def encode(self, batch: list[Pairs]) -> tuple[Any, ...]:
         [pairs] = batch
         rows = content_words(pairs, self.table, self.tokens)
-        scales = self.table.scales[rows] * np.float32(_GLOVE_SPREAD * self.table.width**0.5)
+        scales = self.table.scales[rows] * np.float32(1 if self.raw_vectors else _GLOVE_SPREAD * self.table.width**0.5)
         return rows, self.table.codes[rows, : self.network.settings["width"]] * scales[..., None]

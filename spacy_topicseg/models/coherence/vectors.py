@@ -39,8 +39,8 @@ def file_vectors(path: Path) -> Iterator[tuple[str, NDArray[Any]]]:
         raise TopicsegError(f"{path}: the word vectors cannot be read: {error.strerror}") from error
 
 
-def build_table(entries: Entries, documents: Iterable[Units]) -> WordTable:
-    """A table like the bundled one: centred, along its main axes, and commonest first, as counted in `documents`."""
+def build_table(entries: Entries, documents: Iterable[Units], raw: bool = False) -> WordTable:
+    """Commonest first, as counted in `documents`. Unless `raw`, it is centred and on its main axes, as the bundled."""
     found: dict[str, NDArray[Any]] = {}
     for word, vector in entries:
         if _ONE_TOKEN.fullmatch(word):
@@ -51,9 +51,10 @@ def build_table(entries: Entries, documents: Iterable[Units]) -> WordTable:
         raise TopicsegError("the word vectors hold fewer than two words")
     words, vectors = list(found), np.array(list(found.values()), np.float32)
     shares = _shares(words, documents)
-    vectors -= vectors.mean(axis=0)
-    vectors = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :_MOST_COLUMNS]
-    vectors /= np.linalg.norm(vectors, axis=1).mean() + 1e-9
+    if not raw:
+        vectors -= vectors.mean(axis=0)
+        vectors = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :_MOST_COLUMNS]
+        vectors /= np.linalg.norm(vectors, axis=1).mean() + 1e-9
     order = np.argsort(-shares, kind="stable")
     return WordTable.build([words[row] for row in order], vectors[order], shares[order])
 
