@@ -1,4 +1,4 @@
-"""Time the cue miner on Chinese pages, and show what it finds.
+"""Time the cue miner on Chinese and English pages, and show what it finds.
 
 usage: python -m benchmarks.replication.mining CORPUS
 """
@@ -16,27 +16,25 @@ from spacy_topicseg.models.published.cues.file import Cue
 from spacy_topicseg.models.published.cues.phrases import edge_word
 from spacy_topicseg.models.published.inputs import Paragraphs
 from spacy_topicseg.text.units import split_units
-from spacy_topicseg.training.corpora.labelling import Passage, record_from_passages
 from spacy_topicseg.training.corpora.record import Record, read_records
 
-from .pages import CHINESE, mine_records
+from .pages import CHINESE, OTHER_ENGLISH, mine_records, with_headings
 
-KNOWN = [("一", "二", "三"), ("首先", "其次", "最后"), ("1", "2", "3")]
+KNOWN = [("一", "二", "三"), ("首先", "其次", "最后"), ("1", "2", "3"), ("first", "second", "finally")]
 
 
 def main(corpus: Path) -> None:
-    records = [record for name in CHINESE for record in read_records(corpus / "train" / f"{name}.jsonl")]
-    sample = Random(0).sample(records, 3000)
-    report("3,000 pages", sample)
-    report_pruning(sample, minsup=30)
-    report("3,000 pages, headings put back", [with_headings(record) for record in sample])
-    report("all pages", records, minsup=25)
-    report("laws", list(read_records(corpus / "held_out" / "laws.jsonl")), minsup=250)
+    for language, sources in ("Chinese", CHINESE), ("English", OTHER_ENGLISH):
+        records = [record for name in sources for record in read_records(corpus / "train" / f"{name}.jsonl")]
+        sample = Random(0).sample(records, min(len(records), 3000))
+        report(f"{language} without headings", sample)
+        report_pruning(sample, minsup=len(sample) // 100)
+        report(f"{language} with headings", list(map(with_headings, sample)))
 
 
-def report(name: str, records: Sequence[Record], minsup: int | None = None) -> None:
+def report(name: str, records: Sequence[Record]) -> None:
     began = time.process_time()
-    cues = mine_records(records, minsup)
+    cues = mine_records(records)
     print(
         f"\n{name}: {len(cues)} sequences from {len(records)} documents in {time.process_time() - began:.1f} s of CPU"
     )
@@ -64,17 +62,6 @@ def show(title: str, cues: Iterable[Cue]) -> None:
     print(f"  {title}")
     for cue in cues:
         print(f"    {cue.side}{cue.support:6}{cue.start_rate:6.2f}  {' > '.join(cue.phrases)}")
-
-
-def with_headings(record: Record) -> Record:
-    """Each heading as the first paragraph of its topic, as on a page whose headings are not marked up."""
-    boundaries = {each.start: each for each in record.boundaries}
-    passages = []
-    for block in record.document.blocks:
-        if boundary := boundaries.get(block.start):
-            passages += Passage("", "heading", boundary.depth), Passage(boundary.heading)
-        passages.append(Passage(record.document.text[block.start : block.end], block.kind))
-    return record_from_passages(passages, record.document.id, record.source)
 
 
 if __name__ == "__main__":

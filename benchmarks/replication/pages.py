@@ -101,5 +101,5 @@ def _read(corpus: Path, sources: Sequence[str]) -> Iterator[Record]:
             yield from read_records(corpus / part / f"{source}.jsonl")
 
 
-def mine_records(records: Iterable[Record], minsup: int | None = None) -> list[Cue]:
-    return mine(((each.document, [mark.start for mark in each.boundaries]) for each in records), minsup)
+def mine_records(records: Iterable[Record]) -> list[Cue]:
+    return mine(((each.document, [mark.start for mark in each.boundaries]) for each in records))
