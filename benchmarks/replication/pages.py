@@ -102,4 +102,4 @@ def _read(corpus: Path, sources: Sequence[str]) -> Iterator[Record]:
 
 
 def mine_records(records: Iterable[Record]) -> list[Cue]:
-    return mine(((each.document, [mark.start for mark in each.boundaries]) for each in records))
+    return mine((each.document, [mark.start for mark in each.boundaries]) for each in records)
