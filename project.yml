@@ -82,7 +82,6 @@ commands:
       - >-
         python -m spacy train configs/published.cfg --output training/published --paths.cues training/cues.tsv
         --paths.train corpus/own/train.jsonl --paths.dev corpus/own/dev.jsonl
-      - python -m spacy_topicseg tune training/published/model-best corpus/own/dev.jsonl
     deps: ["${vars.data}", configs/published.cfg, training/cues.tsv]
     outputs: [training/published/model-best]
 

@@ -228,13 +228,15 @@ def test_the_published_network_learns_from_unlabelled_text(sample, loss):
 def test_a_glove_file_is_saved_with_the_pipeline(corpus, tmp_path, english, tuned):
     rng, file = np.random.default_rng(0), tmp_path / "glove.txt"
     words = ["water", "Coffee", "coffee", "moon", "运河", ". . .", "new_york", "图书馆"]
-    file.write_text("".join(f"{word} {' '.join(map(str, rng.normal(size=6)))}\n" for word in words), "utf-8")
+    vectors = rng.normal(size=(len(words), 6))
+    file.write_text("".join(f"{word} {' '.join(map(str, vectors[at]))}\n" for at, word in enumerate(words)), "utf-8")
     overrides = {"paths.word_vectors": str(file), "components.coherence_scorer.model.tune_vectors": tuned}
     trained("coherence_published.cfg", corpus, tmp_path / "out", **overrides)
     file.unlink()
     loaded = spacy.load(tmp_path / "out/model-last")
     model = loaded.get_pipe("coherence_scorer").model
     assert set(model.table.words) == {"", "water", "coffee", "moon", "运河"}
+    assert model.table.vectors(model.table.words.index("water")) == pytest.approx(vectors[0], abs=0.01)
     changes = model.network.changes
     assert bool(changes.any()) if tuned else changes is None
     assert [topic.start for topic in segment(english, n_topics=3, model=tmp_path / "out/model-last")] == starts(

@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
+from torch.autograd import grad
 
 from spacy_topicseg import Document, TopicsegError, make_doc, read, segment
 from spacy_topicseg.api import analyze
@@ -166,9 +167,27 @@ def test_cnn_equals_a_convolution_over_each_paragraph():
     paragraphs = [[2, 3, 4, 5, 6], [7], [], [8, 2]]
     found = cnn(torch.tensor([row for each in paragraphs for row in each]), torch.tensor([5, 1, 0, 2]))
     weight = cnn.convolution.weight.view(5, 4, 3).transpose(1, 2)
-    for rows, vector in zip(paragraphs, found, strict=True):
-        padded = cnn.words(torch.tensor([0] * 3 + rows + [0] * 3))
-        assert torch.allclose(torch.conv1d(padded.T, weight, cnn.convolution.bias).tanh().amax(1), vector, atol=1e-6)
+    padded = (cnn.words(torch.tensor([0] * 3 + rows + [0] * 3)) for rows in paragraphs)
+    wanted = torch.stack([torch.conv1d(each.T, weight, cnn.convolution.bias).tanh().amax(1) for each in padded])
+    assert torch.allclose(found, wanted, atol=1e-6)
+    for ours, theirs in zip(
+        *(grad(each.square().sum(), list(cnn.parameters())) for each in (found, wanted)), strict=True
+    ):
+        assert torch.allclose(ours, theirs, atol=1e-5)
+
+
+def test_the_config_cuts_by_the_likelier_class(tmp_path, cues, english):
+    write_records(tmp_path / "train.jsonl", [styled_record(Random(0))])
+    overrides = {"paths.train": str(tmp_path / "train.jsonl"), "paths.dev": str(tmp_path / "train.jsonl")}
+    nlp = init_nlp(spacy.util.load_config(CONFIG, overrides | {"paths.cues": cues}))
+    pipe, doc = nlp.get_pipe("topic_segmenter"), nlp.make_doc(english)
+    network, units = pipe.model.network, pipe.units_of(doc)
+    with torch.no_grad():  # every start is top-level, and half of the paragraphs are likelier starts than not
+        network.top_level.bias += 20
+        network.classes.bias[1] -= np.median(logits(nlp, english)[units.opens_paragraph, 1]) + 1e-4
+    likelier = units.starts[logits(nlp, english)[:, 1] > 0].tolist()
+    assert len(likelier) > 2
+    assert [span.start_char for span in nlp(doc).spans["topics"]] == sorted({0, *likelier})
 
 
 def test_adadelta_equals_torch():

@@ -1,4 +1,5 @@
 import gzip
+import weakref
 from itertools import islice, pairwise
 from random import Random
 
@@ -149,6 +150,18 @@ def test_debug_data_ends(corpus, config, capsys):
     paths = {"paths.train": str(corpus / "train.jsonl"), "paths.dev": str(corpus / "dev.jsonl")}
     debug_data(ROOT / f"configs/{config}.cfg", config_overrides=paths, silent=False)
     assert "Summary" in capsys.readouterr().out
+
+
+def test_a_step_keeps_nothing_of_what_the_optimizer_saw(english):
+    nlp, example = trained(TINY, english, 0)
+    seen = []
+
+    def optimizer(key, weights, gradient):
+        seen.append(weakref.ref(weights))
+        return weights, gradient
+
+    nlp.get_pipe("topic_segmenter").update([example], sgd=optimizer)
+    assert {each() is None for each in seen} == {True}
 
 
 def test_epochs_of_the_mixed_reader_go_on_where_the_endless_one_does(corpus, monkeypatch):

@@ -70,7 +70,7 @@ class Rule(NamedTuple):
 
 
 # As in the second paper: a topic starts wherever that is likelier than not.
-LIKELIER_CLASS = Rule(thresholds=(0.5, 0.5), tolerances=(0.0, 0.0), caution=0.0)
+LIKELIER_CLASS = Rule(thresholds=(0.5, 0.5), tolerances=(0.0, 0.0), ranking=2)
 
 
 def untuned_rule(edition: int) -> Rule:

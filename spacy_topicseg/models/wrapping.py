@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from thinc.api import ArgsKwargs, PyTorchShim, deserialize_attr, serialize_attr
+from thinc.api import ArgsKwargs, PyTorchShim, deserialize_attr, serialize_attr, torch2xp, xp2torch
 
 from ..errors import TopicsegError
 from ..features.table import WordTable, bundled_table
@@ -92,6 +92,14 @@ class _Shim(PyTorchShim):
             return super().begin_update(inputs)
         finally:
             self._model.eval()
+
+    def finish_update(self, optimizer: Any) -> None:
+        """In place. Thinc's own wraps the weights anew at each step, and the wrappers come to pin gigabytes."""
+        for name, parameter in self._model.named_parameters():
+            if parameter.grad is not None:
+                updated, _ = optimizer((self.id, name), torch2xp(parameter.data), torch2xp(parameter.grad))
+                parameter.data.copy_(xp2torch(updated))
+                parameter.grad.zero_()
 
 
 def network_arrays(network: Network) -> Arrays:

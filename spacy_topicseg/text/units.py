@@ -26,7 +26,7 @@ _OPENS = {"line": SENTENCE, "paragraph": PARAGRAPH, "item": ITEM, "code": VERBAT
 Tags = list[tuple[int, str]]  # the character offset of each word, and its part of speech
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Units:
     """Sentences, list items, code blocks, tables, or short runs of words. They tile the text.
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import srsly
@@ -26,6 +27,7 @@ from .network import TAG_ROWS, UNKNOWN, Published
 GROUPS = ("words", "tags", *FACTS, "cues")  # in the paper's order
 _MOST_WORDS = 50_000
 _MOST_DOCUMENTS = 50_000  # read for the vocabulary; a training stream may be endless
+_inputs: WeakKeyDictionary[Units, tuple["Lexicon", tuple[NDArray[Any], ...]]] = WeakKeyDictionary()
 
 
 class Lexicon:
@@ -106,7 +108,13 @@ class PublishedModel(NetworkModel):
         return *map(np.concatenate, zip(*documents, strict=True)), [len(facts) for *_, facts, _ in documents]
 
     def document_inputs(self, units: Units) -> tuple[NDArray[Any], ...]:
-        """One document's share of the arguments of `Published.forward`."""
+        """One document's share of the arguments of `Published.forward`. Training asks for it in every epoch."""
+        known = _inputs.get(units)
+        if known is None or known[0] is not self.lexicon:
+            known = _inputs[units] = self.lexicon, self._read(units)
+        return known[1]
+
+    def _read(self, units: Units) -> tuple[NDArray[Any], ...]:
         paragraphs, rows = Paragraphs(units), self.lexicon.rows
         tags = paragraphs.tags(self.reads_doc) if "tags" in self.groups else [()] * len(paragraphs)
         facts = [value for name, value in paragraphs.facts().items() if name in self.groups]

@@ -11,6 +11,7 @@ from ..layers import BiLSTM, Network
 PADDING, UNKNOWN = 0, 1  # rows of the word vectors
 TAG_ROWS = 2039  # tags are hashed, since a tagger has not yet run when the network is built
 _TAG_WIDTH = 16
+_MAXIMUM = 2  # the mode in which `torch.embedding_bag` also tells where each maximum is
 _NEVER = -20.0  # the start logit of a unit inside a paragraph
 
 
@@ -31,10 +32,19 @@ class ParagraphCnn(nn.Module):
         count = len(rows) + gap * len(lengths)
         padded = rows.new_full((count + gap,), PADDING)
         padded[torch.arange(len(rows), device=rows.device) + gap * (torch.repeat_interleave(lengths) + 1)] = rows
-        vectors = self.words.weight.index_select(0, padded)
-        found = self.convolution(torch.cat([vectors[shift : shift + count] for shift in range(self.kernel)], dim=1))
+        # What a word adds at each place of a window is worked out once, however often it occurs.
+        used, places = padded.unique(return_inverse=True)
+        weights, filters = self.convolution.weight, self.convolution.out_features
+        shares = (self.words(used) @ weights.view(filters, self.kernel, -1).permute(2, 1, 0).flatten(1)).view(
+            -1, filters
+        )
+        windows = places.unfold(0, self.kernel, 1) * self.kernel + torch.arange(self.kernel, device=rows.device)
+        found = functional.embedding_bag(windows, shares.detach(), mode="sum")
         first = (lengths + gap).cumsum(0) - lengths - gap
-        return functional.embedding_bag(torch.arange(count, device=rows.device), found, first, mode="max").tanh()
+        *_, best = torch.embedding_bag(found, torch.arange(count, device=rows.device), first, False, _MAXIMUM)
+        # Only each filter's best window has a gradient.
+        maxima = shares.gather(0, windows[best].transpose(1, 2).flatten(0, 1)).view(len(lengths), self.kernel, filters)
+        return (maxima.sum(dim=1) + self.convolution.bias).tanh()
 
 
 class ForwardLSTM(nn.LSTM):
