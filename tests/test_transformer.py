@@ -4,6 +4,7 @@ import string
 
 import pytest
 import spacy
+from thinc.api import Adam
 
 from spacy_topicseg import TopicsegError
 
@@ -20,14 +21,14 @@ def encoder(tmp_path_factory):
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
     (folder / "vocab.txt").write_text("\n".join(pieces))
     transformers.BertTokenizerFast.from_pretrained(folder, model_max_length=512).save_pretrained(folder)
-    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 16}
     transformers.BertModel(transformers.BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
     return str(folder)
 
 
-def build(name, **settings):
+def build(name, version=2, **settings):
     nlp = spacy.blank("en")
-    model = {"@architectures": "spacy_topicseg.TransformerBlstm.v1", "name": name, **settings}
+    model = {"@architectures": f"spacy_topicseg.TransformerBlstm.v{version}", "name": name, **settings}
     return nlp, nlp.add_pipe("topic_segmenter", config={"model": model})
 
 
@@ -35,25 +36,50 @@ def starts(doc):
     return [(span.start_char, span._.boundary_score) for span in doc.spans["topics"]]
 
 
-@pytest.mark.parametrize("tuned", [False, True])
-def test_it_starts_as_the_bundled_model_trains_and_reloads(encoder, english, tmp_path, tuned):
-    nlp, pipe = build(encoder, tuned=tuned)
+def encoder_weights(pipe):
+    return {name: weights.clone() for name, weights in pipe.model.layers[0].transformer.state_dict().items()}
+
+
+@pytest.mark.parametrize(
+    ("version", "settings", "learning"),
+    [
+        (1, {"tuned": False}, set()),
+        (1, {"tuned": True}, {"embeddings", "0", "1", "2"}),
+        (2, {"tuned_layers": 0}, set()),
+        (2, {}, {"1", "2"}),
+    ],
+)
+def test_it_starts_as_the_bundled_model_trains_and_reloads(encoder, english, tmp_path, version, settings, learning):
+    spacy.util.fix_random_seed(0)
+    nlp, pipe = build(encoder, version, **settings)
     example = example_of(nlp, english)
     optimizer = nlp.initialize(lambda: [example])
     assert nlp.evaluate([example])["topics_f1"] < 1
-    first = spacy.blank("en")
-    pipe.rule = first.add_pipe(
-        "topic_segmenter", config={"model": {"@architectures": "spacy_topicseg.CnnBlstm.v1"}}
-    ).rule
-    assert starts(nlp(english)) == starts(first(english))
-    embeddings = pipe.model.layers[0].transformer.get_input_embeddings().weight
-    before = embeddings.detach().clone()
+    bundled = spacy.blank("en")
+    bundled.add_pipe("topic_segmenter", config={"model": {"@architectures": f"spacy_topicseg.CnnBlstm.v{version}"}})
+    rounding = 0.02 if version == 2 else 0  # the default model runs at 8 bits
+    assert dict(starts(nlp(english))) == pytest.approx(dict(starts(bundled(english))), abs=rounding, rel=0)
+    before = encoder_weights(pipe)
     for _ in range(25):
         nlp.update([example], sgd=optimizer)
-    assert embeddings.equal(before) != tuned
+    changed = (name for name, weights in encoder_weights(pipe).items() if not weights.equal(before[name]))
+    assert {name.removeprefix("encoder.layer.").split(".")[0] for name in changed} == learning
     assert nlp.evaluate([example])["topics_f1"] == 1
     nlp.to_disk(tmp_path)
     assert starts(spacy.load(tmp_path)(english)) == starts(nlp(english))
+
+
+def test_the_encoder_learns_at_its_share_of_the_rate(encoder, english):
+    nlp, pipe = build(encoder, encoder_rate=0.25)
+    example = example_of(nlp, english)
+    nlp.initialize(lambda: [example])
+    nlp.update([example], sgd=Adam(0.01, L2=0))  # until the head reads the encoder, that has no gradient
+    before = encoder_weights(pipe)
+    nlp.update([example], sgd=Adam(0.01, L2=0, eps=1e-20))  # Adam's first step is as long as its rate
+    steps = [float((weights - before[name]).abs().max()) for name, weights in encoder_weights(pipe).items()]
+    assert max(steps) == pytest.approx(0.0025, rel=0.01)
+    with pytest.raises(TopicsegError, match="tuned_layers"):
+        build(encoder, tuned_layers=-1)
 
 
 def test_the_encoder_reads_all_of_a_long_document_and_of_a_long_unit(encoder, english):

@@ -13,6 +13,7 @@ import torch
 from numpy.typing import NDArray
 from thinc.api import Model, xp2torch
 
+from ..decoding.rule import Rule
 from ..features.table import WordTable, bundled_table
 from ..runtime.prediction import Prediction
 from ..text.units import Units
@@ -56,6 +57,7 @@ class TopicModel(Model):
     edition = 1  # this and `languages` are those of a `Predictor`
     languages: tuple[str, ...] = ()
     requirements: tuple[str, ...] = ()  # for pip, beside this package
+    first_rule: Rule | None = None  # if `reset` takes weights that come with one
 
     def __init__(self, name: str, **parts: Any) -> None:
         super().__init__(name, type(self).run, init=_init, **parts)

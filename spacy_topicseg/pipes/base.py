@@ -112,7 +112,8 @@ class TopicPipe(TrainablePipe):
         """Keep the weights that the component has, or the bundled ones, unless told not to or there are none."""
         if from_scratch or not self._find_weights():
             self.model.initialize(X=resources)
-            self.cfg["rule"], self._has_weights = untuned_rule(self.model.edition)._asdict(), True
+            rule = self.model.first_rule or untuned_rule(self.model.edition)
+            self.cfg["rule"], self._has_weights = rule._asdict(), True
 
     def _require_weights(self) -> None:
         if not (self._has_weights or self._find_weights()):

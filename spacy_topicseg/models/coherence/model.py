@@ -40,6 +40,9 @@ def build_context_coherence(
     return ContextModel(network, PieceShape(SPANS[-1], crossing=True))
 
 
+build_multilingual_coherence = build_context_coherence
+
+
 def build_shared_cnn(
     width: int = 50,
     filters: int = 64,

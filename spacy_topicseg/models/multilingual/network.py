@@ -34,6 +34,7 @@ class SharedCnnBlstm(CnnBlstm):
         lengths: Tensor,
         dense: Tensor,
         windows: Sequence[int],
+        added: Tensor | None = None,
     ) -> Tensor:
         """The result is (units, outputs).
 
@@ -49,7 +50,7 @@ class SharedCnnBlstm(CnnBlstm):
             dropped |= torch.rand(len(places), device=used.device) < self.settings["rate"]
             words, places = torch.cat([words, shared + self.cues.words.weight[0]]), places + len(used) * dropped
         dense = dense[:, : self.settings["width"] + self.settings["facts"]]  # a saved network may know fewer facts
-        return self.read_units(partial(self.cues.read, words, places, roles), lengths, dense, windows)
+        return self.read_units(partial(self.cues.read, words, places, roles), lengths, dense, windows, added)
 
     def read_states(self, states: Tensor, windows: Sequence[int]) -> Tensor:
         """Products let the network compare what came before a gap with what follows it. Sums alone cannot."""

@@ -1,4 +1,4 @@
-"""`spacy_topicseg.TransformerBlstm.v1`, through spacy-transformers, whose layer takes its texts as Docs.
+"""`spacy_topicseg.TransformerBlstm.v2` and `v1`, through spacy-transformers, whose layer takes its texts as Docs.
 
 The encoder is a layer of this model and not a listener, so it cannot be missing when the model runs.
 """
@@ -6,7 +6,7 @@ The encoder is a layer of this model and not a listener, so it cannot be missing
 import os
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,74 +16,57 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 from spacy.vocab import Vocab
-from thinc.api import Model
 
+from ...analysis import bundled_rule
 from ...errors import TopicsegError, import_extra
-from ...features.contrasts import SPANS, contrasts
-from ...features.table import bundled_table, placeholder_table
+from ...features.table import placeholder_table
 from ...runtime.prediction import Prediction
 from ...runtime.windows import predict_units
 from ...text.units import Units
-from ...weights import read_bundled, unpack
 from ..base import Backprop, Resources, Saved, TopicModel
-from ..bilingual.model import BilingualModel, build_cnn_blstm
-from ..wrapping import load_arrays
-from .network import TransformerBlstm
+from ..bilingual.model import build_cnn_blstm
+from ..multilingual.model import build_multilingual
+from .head import BilingualHead, Encoded, Head, MultilingualHead
+from .network import SharedTransformerBlstm, TransformerBlstm
 
 _PASSAGE = 480  # bytes; no tokenizer makes more pieces than bytes, so nothing is truncated at 512
 _PASSAGES_A_CALL = 16
-_CONTRASTS = 2 * SPANS * 2
 _locks: dict[int, threading.Lock] = {}  # by process: a forked child must not inherit one that is held
 
 
-def build_transformer_blstm(name: str, tuned: bool = False, bfloat16: bool = False) -> "TransformerModel":
-    """`name` is a model on the Hub or a folder. `bfloat16` is several times faster on processors that have it."""
-    layers = import_extra("spacy_transformers.layers", "transformers")
-    head = _Head(TransformerBlstm(base=build_cnn_blstm().network.settings, inputs=1))
-    model = TransformerModel(layers.TransformerModel(name, _whole_docs, {"use_fast": True}, {}), head)
-    head.table, model.tuned, model.bfloat16 = placeholder_table(), tuned, bfloat16
+def build_transformer_tier(
+    name: str, tuned_layers: int = 2, encoder_rate: float = 0.2, bfloat16: bool = False
+) -> "TransformerModel":
+    """On the default network. The encoder's top `tuned_layers` learn, at `encoder_rate` times the optimizer's rate.
+
+    `name` is a model on the Hub or a folder. `bfloat16` is several times faster on processors that have it.
+    """
+    if tuned_layers < 0 or encoder_rate <= 0:
+        raise TopicsegError(f"tuned_layers must be 0 or more, and encoder_rate above 0: {tuned_layers}, {encoder_rate}")
+    head = MultilingualHead(SharedTransformerBlstm(base=build_multilingual().network.settings, inputs=1))
+    model = TransformerModel(name, head, bool(tuned_layers), bfloat16)
+    model.tuned_layers, model.encoder_rate = tuned_layers, encoder_rate
     return model
 
 
-@dataclass
-class _Encoded:
-    units: Units
-    vectors: torch.Tensor  # (units, width)
-
-    def __len__(self) -> int:
-        return len(self.units)
-
-
-class _Head(BilingualModel):
-    def start(self, width: int) -> None:
-        """The CNN and the BLSTM start from the bundled weights."""
-        arrays, settings = unpack(read_bundled(self.bundled_name))
-        base = {name: settings["network"].get(name, value) for name, value in self.network.settings["base"].items()}
-        load_arrays(self.rebuild(base=base, inputs=width + _CONTRASTS).base, arrays)
-        self.table = bundled_table()
-
-    def encode(self, batch: list[Any]) -> tuple[Any, ...]:
-        inputs = []
-        for each in batch:
-            vectors = torch.nn.functional.normalize(each.vectors, dim=1)
-            plain = vectors.detach().cpu().numpy()
-            found = contrasts(
-                np.stack([plain, plain - plain.mean(axis=0)], axis=1), each.units.opens_paragraph, np.array([len(each)])
-            )
-            inputs.append(torch.cat([vectors * plain.shape[1] ** 0.5 / 2, torch.from_numpy(found).to(vectors)], dim=1))
-        joined = torch.cat(inputs)
-        if joined.requires_grad:
-            joined.retain_grad()  # Thinc reads it
-        return joined, *super().encode([each.units for each in batch])
+def build_transformer_blstm(name: str, tuned: bool = False, bfloat16: bool = False) -> "TransformerModel":
+    """On `CnnBlstm.v1`. All of the encoder learns, or none."""
+    head = BilingualHead(TransformerBlstm(base=build_cnn_blstm().network.settings, inputs=1))
+    return TransformerModel(name, head, tuned, bfloat16)
 
 
 class TransformerModel(TopicModel):
     requirements = ("spacy-transformers>=2.0.3,<3",)
     tuned = Saved[bool](False)
+    tuned_layers = Saved[int](0)  # 0 for all that `tuned` says
+    encoder_rate = Saved[float](1.0)
 
-    def __init__(self, transformer: Model, head: _Head) -> None:
+    def __init__(self, name: str, head: Head, tuned: bool, bfloat16: bool) -> None:
+        layers = import_extra("spacy_transformers.layers", "transformers")
+        transformer = layers.TransformerModel(name, _whole_docs, {"use_fast": True}, {})
         super().__init__("transformer_blstm", layers=[transformer, head])
-        self.transformer, self.head = transformer, head
+        self.transformer, self.head, self.edition, self.languages = transformer, head, head.edition, head.languages
+        head.table, self.tuned, self.bfloat16 = placeholder_table(), tuned, bfloat16
 
     def reset(self, resources: Resources) -> None:
         try:
@@ -91,14 +74,20 @@ class TransformerModel(TopicModel):
         except (OSError, ValueError) as error:
             name = self.transformer.attrs["name"]
             raise TopicsegError(f"the transformer {name} cannot be loaded: {error}") from error
-        self.head.start(self.transformer.get_dim("nO"))
+        self.first_rule = bundled_rule(self.head.start(self.transformer.get_dim("nO")))
+
+    def finish_update(self, optimizer: Any) -> None:
+        self.head.finish_update(optimizer)
+        self.transformer.finish_update(partial(optimizer, lr_scale=self.encoder_rate))
 
     def run(self, batch: list[Units], is_train: bool) -> tuple[list[Any], Backprop]:
         if not self.transformer.attrs["has_transformer"]:
             raise TopicsegError("the model has no transformer: initialize it, or load a trained pipeline")
         tune = is_train and self.tuned
+        if tune and self.tuned_layers:
+            _freeze_below(self.transformer.transformer, self.tuned_layers)
         results = [self._unit_vectors(units, tune) for units in batch]
-        encoded = list(map(_Encoded, batch, (vectors.requires_grad_(tune) for vectors, _ in results)))
+        encoded = list(map(Encoded, batch, (vectors.requires_grad_(tune) for vectors, _ in results)))
         outputs, head_backprop = self.head(encoded, is_train)
 
         def backprop(gradients: list[Any]) -> list[Any]:
@@ -140,6 +129,20 @@ class TransformerModel(TopicModel):
                 call_backprop(SimpleNamespace(model_output={"last_hidden_state": states}))
 
         return sums / counts, backprop
+
+
+def _freeze_below(encoder: Any, top: int) -> None:
+    """Architectures name their list of layers differently, so it is told by its length."""
+    lists = (each for each in encoder.modules() if isinstance(each, torch.nn.ModuleList))
+    layers = next((each for each in lists if len(each) == encoder.config.num_hidden_layers), None)
+    if layers is None:
+        raise TopicsegError(f"{type(encoder).__name__} has no layers that can learn apart: set tuned_layers = 0")
+    learning = set(layers[-top:].modules())
+    for module in set(encoder.modules()) - learning:
+        for parameter in module.parameters(recurse=False):
+            parameter.requires_grad = False
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0  # it would only add noise, and on a CPU take a third of the time
 
 
 def _passages(units: Units) -> list[tuple[int, str]]:
