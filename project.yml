@@ -40,6 +40,7 @@ workflows:
   all: [mine-cues, train-coherence, train, evaluate, package]
   transformer: [train-transformer, package-transformer]
   bundled-multilingual: [public-corpus, blocks-corpus, distil-multilingual, bundle-multilingual]
+  bundled-coherence: [public-corpus, blocks-corpus, bundle-multilingual-coherence]
   bundled-titles: [public-corpus, blocks-corpus, bundle-chinese-words, bundle-tagger, bundle-ranker, bundle-aligner]
   bundled: [public-corpus, distil-vectors, bundle-coherence, bundle-segmenter]
 
@@ -157,6 +158,14 @@ commands:
     deps: [corpus/public, corpus/blocks, configs/multilingual_bundled.toml, spacy_topicseg/bundled/multilingual_vectors.safetensors]
     outputs: [spacy_topicseg/bundled/multilingual_segmenter.safetensors]
 
+  - name: bundle-multilingual-coherence
+    help: Train the bundled weights of ContextCoherence.v2, and choose its rule
+    script:
+      - python -m spacy train configs/multilingual_coherence.cfg --output training/multilingual_coherence
+      - python -m scripts.coherence_rule training/multilingual_coherence/model-last corpus/blocks/left_out_sets
+    deps: [corpus/public, corpus/blocks, configs/multilingual_coherence.cfg, spacy_topicseg/bundled/multilingual_vectors.safetensors]
+    outputs: [spacy_topicseg/bundled/multilingual_coherence.safetensors]
+
   - name: bundle-chinese-words
     help: Turn jieba's dictionary into arrays
     script:
@@ -186,14 +195,14 @@ commands:
     outputs: [spacy_topicseg/bundled/outline_aligner.safetensors]
 
   - name: distil-vectors
-    help: Distil the English and Chinese word table, of coherence_scorer and CnnBlstm.v1
+    help: Distil the English and Chinese word table, of ContextCoherence.v1 and CnnBlstm.v1
     script:
       - python -m scripts.distil_vectors corpus/public/train spacy_topicseg/bundled/vectors.safetensors
     deps: [corpus/public/train]
     outputs: [spacy_topicseg/bundled/vectors.safetensors]
 
   - name: bundle-coherence
-    help: Train the bundled coherence_scorer
+    help: Train the bundled weights of ContextCoherence.v1
     script:
       - >-
         python -m spacy train configs/coherence_bundled.cfg --output training/bundled_coherence

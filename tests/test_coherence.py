@@ -1,5 +1,6 @@
 import json
 import pickle
+from bisect import bisect_left
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -16,11 +17,15 @@ from spacy.training import Example
 from spacy_topicseg import TopicsegError, read_all, segment
 from spacy_topicseg.features.table import bundled_table
 from spacy_topicseg.models.coherence import pairs as pieces
+from spacy_topicseg.models.coherence.echoes import echoes
 from spacy_topicseg.models.coherence.inputs import content_words
 from spacy_topicseg.models.coherence.losses import pairwise_loss, pointwise_loss, ranking_accuracy
 from spacy_topicseg.readers.plain import parse_plain
 from spacy_topicseg.text.units import split_units
 from spacy_topicseg.training.corpora.record import Record, write_records
+
+from .test_languages import TEXTS
+from .test_training import example_of
 
 ROOT = Path(__file__).parent.parent
 PUBLISHED = {"model": {"@architectures": "spacy_topicseg.CoherenceCnn.v1"}, "alpha": 0.7, "neighbours": None}
@@ -97,6 +102,18 @@ def test_headings_come_before_the_lowest_gaps(nlp, english):
     paragraphs = english.split("\n\n")
     text = "\n\n".join(["# Title", paragraphs[0], "## Part", *paragraphs[1:]])
     assert starts(cut(nlp, text, 2)) == [0, text.index("## Part")]
+
+
+@pytest.mark.parametrize("lang", TEXTS)
+def test_the_change_of_subject_is_a_low_gap_in_each_language(lang):
+    scores = [score for _, score in scorer("xx")(TEXTS[lang])._.coherence]
+    assert scores.pop(2) < min(0.5, np.mean(scores) - 0.2)
+
+
+def test_the_first_network_keeps_its_weights_and_loads_into_the_default_component(nlp, english, tmp_path):
+    first = scorer(model={"@architectures": "spacy_topicseg.ContextCoherence.v1"})
+    scorer().from_bytes(first.to_bytes(exclude=["config.cfg"])).to_disk(tmp_path)
+    assert result(spacy.load(tmp_path)(english)) == result(first(english)) != result(nlp(english))
 
 
 def test_it_finds_the_count_and_follows_the_granularity(english, chinese):
@@ -186,6 +203,47 @@ def test_the_groups_of_pairs(english, chinese, shape):
         assert end == begin or group < pieces.NEIGHBOURS
 
 
+def test_known_boundaries_are_hard_negatives(english):
+    units, rng = units_of(english), np.random.default_rng(0)
+    topic, subtopic = units.starts[units.opens_paragraph][[2, 4]]
+    easy, _ = sampled = pieces.sample_pairs([units], pieces.PieceShape(16, crossing=True), True, rng)
+    pairs, groups = pieces.harden(*sampled, [[[topic], [topic, subtopic]]], rng)
+    _, end, begin, _ = pairs.sides.T
+    at_gaps = (end == begin) & units.opens_paragraph[begin]
+    wanted = dict.fromkeys(units.starts[units.opens_paragraph][1:], pieces.NEIGHBOURS)
+    wanted |= {topic: pieces.DOCUMENTS, subtopic: pieces.PARAGRAPHS}
+    assert dict(zip(units.starts[begin[at_gaps]], groups[at_gaps], strict=True)) == wanted
+    assert len(pairs) < len(easy)
+
+
+def test_tuning_learns_the_boundaries_that_documents_have(english):
+    spacy.util.fix_random_seed(0)
+    nlp = scorer()
+    example = example_of(nlp, english)
+    wanted = [span.start_char for span in example.reference.spans["topics"]]
+    assert starts(cut(nlp, english, 3)) != wanted
+    optimizer = nlp.initialize(lambda: [example])
+    for _ in range(40):
+        nlp.update([example], sgd=optimizer)
+    assert starts(cut(nlp, english, 3)) == wanted
+
+
+@given(st.lists(st.lists(st.integers(0, 9), min_size=1, max_size=9), min_size=2, max_size=30), st.randoms())
+def test_echoes_equal_a_plain_search(units, rng):
+    stems, starts = np.concatenate(units).astype(np.uint64), np.cumsum([0, *map(len, units)])
+    sides = [edge for _ in range(2) for edge in sorted(rng.sample(range(len(units) + 1), 2))]
+    pieces = [[each[::-1] for each in units[sides[0] : sides[1]][::-1]], units[sides[2] : sides[3]]]  # from the gap
+    wanted = np.zeros((2, 3, 6, 3))
+    for side, (own, other) in enumerate([pieces, pieces[::-1]]):
+        words = [word for each in own for word in each]
+        for at, word in enumerate(words):
+            distances = [number for number, each in enumerate(other, 1) if word in each]
+            distance, repeats = bisect_left([1, 2, 4, 8], distances[0]) if distances else 5, words[at + 1 :].count(word)
+            wanted[side, :, distance, (repeats > 0) + (repeats > 2)] += at < np.array([12, 32, 96])
+    found = echoes(stems, np.ones(len(stems), np.float32), starts, np.array([sides]))
+    assert found.ravel() == pytest.approx((5 * wanted / (wanted.sum(axis=(2, 3), keepdims=True) + 1)).ravel())
+
+
 def test_the_published_input_is_the_content_words_nearest_the_gap():
     table = bundled_table()
     pair = pieces.text_pair(units_of("The 12 Cats, and a dog, chase birds."), units_of("我们的城市。"), PAPER_PIECES)
@@ -256,7 +314,10 @@ def test_a_pipelines_own_vectors(corpus, tmp_path):
     assert water @ rain > 0 > water @ chess
 
 
-@pytest.mark.parametrize(("config", "keeps"), [("coherence.cfg", True), ("coherence_bundled.cfg", False)])
+@pytest.mark.parametrize(
+    ("config", "keeps"),
+    [("coherence.cfg", True), ("coherence_bundled.cfg", False), ("multilingual_coherence.cfg", False)],
+)
 def test_only_the_users_config_starts_from_the_bundled_weights(nlp, corpus, tmp_path, english, config, keeps):
     loaded = trained(config, corpus, tmp_path)
     assert 0 < loaded.meta["performance"]["coherence_accuracy"] < 1

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -17,14 +18,15 @@ from ..errors import TopicsegError
 from ..features.table import WordTable, bundled_table
 from ..models.base import Resources, TopicModel
 from ..models.coherence.losses import pairwise_loss, pointwise_loss, ranking_accuracy
-from ..models.coherence.model import CoherenceModel
-from ..models.coherence.pairs import Indices, Pairs, sample_pairs, text_pair
+from ..models.coherence.model import CoherenceModel, EchoModel, build_context_coherence
+from ..models.coherence.pairs import Indices, Pairs, harden, sample_pairs, text_pair
 from ..models.coherence.vectors import Entries, build_table, file_vectors
 from ..readers.strings import as_document
 from ..runtime.logits import sigmoid
 from ..text.units import Units, split_units
+from ..training.lessons import Lesson
 from .base import TopicPipe
-from .examples import units_of
+from .examples import lesson_of, units_of
 from .layout import document_of
 
 
@@ -55,7 +57,8 @@ class CoherenceScorer(TopicPipe):
     def coherence(self, a: str | Document | Doc, b: str | Document | Doc) -> float:
         """How well `b` follows `a`, from 0 to 1."""
         first, second = (
-            split_units(document_of(each) if isinstance(each, Doc) else as_document(each)) for each in (a, b)
+            split_units(document_of(each) if isinstance(each, Doc) else as_document(each), self.model.edition)
+            for each in (a, b)
         )
         if not len(first.tokens) or not len(second.tokens):
             raise TopicsegError("coherence needs two texts, and one of these is empty or only a heading")
@@ -85,18 +88,26 @@ class CoherenceScorer(TopicPipe):
 
         def table() -> WordTable:
             if not vectors:
-                return bundled_table()
+                return bundled_table(self.model.edition)
             entries = _pipeline_vectors(self.vocab) if vectors == "pipeline" else file_vectors(Path(vectors))
-            return build_table(entries, documents(), self.model.raw_vectors)
+            return build_table(entries, documents(), self.model.raw_vectors, self.model.edition)
 
         self._start_training(Resources(documents, table), from_scratch or bool(vectors))
 
     def _takes(self, model: TopicModel) -> bool:
         return isinstance(model, CoherenceModel)
 
+    def _load_model(self, data: bytes) -> None:
+        """A program that adds the default component, and loads into it what an earlier release saved, gets that."""
+        model, saved = self.model, srsly.msgpack_loads(data)
+        if isinstance(model, EchoModel) and "version" not in saved["attrs"][0]:
+            model = build_context_coherence()
+        model.from_dict(saved)
+        self.model = model
+
     def _learn(self, examples: Sequence[Example]) -> float | None:
         rng = np.random.default_rng(np.random.randint(1 << 31))  # spaCy seeds the global generator
-        pairs, groups = self._sample(examples, rng)
+        pairs, groups = (self._hard_sample if self.model.shape.hard else self._sample)(examples, rng)
         if len(np.unique(groups)) < 2:
             return None
         [scores], backprop = self.model.begin_update([pairs])
@@ -120,12 +131,18 @@ class CoherenceScorer(TopicPipe):
         return {**super().score(examples), "coherence_accuracy": accuracy}
 
     def _sample(self, examples: Sequence[Example], rng: np.random.Generator) -> tuple[Pairs, Indices]:
-        return sample_pairs(
-            [units_of(each, self.model.edition) for each in examples],
-            self.model.shape,
-            self.neighbours is not None,
-            rng,
+        documents = [units_of(each, self.model.edition) for each in examples]
+        return sample_pairs(documents, self.model.shape, self.neighbours is not None, rng)
+
+    def _hard_sample(self, examples: Sequence[Example], rng: np.random.Generator) -> tuple[Pairs, Indices]:
+        edition = self.model.edition
+        lessons = [lesson_of(each, self.spans_key, edition) or Lesson(units_of(each, edition), ()) for each in examples]
+        lessons = [lesson for lesson in lessons if len(lesson.units.tokens)]
+        pairs, groups = sample_pairs(
+            [each.units for each in lessons], self.model.shape, self.neighbours is not None, rng
         )
+        starts = [[each.units.starts[marks > 0] for marks in each.targets()[0].T] for each in lessons]
+        return harden(pairs, groups, starts, rng) if lessons else (pairs, groups)
 
 
 def _pipeline_vectors(vocab: Vocab) -> Entries:

@@ -44,7 +44,7 @@ class MixedReader:
 
     def __init__(
         self,
-        path: str,
+        path: str | list[str],
         weights: dict[str, float] | None = None,
         balance: float = 0.65,
         augment: bool = True,
@@ -52,7 +52,11 @@ class MixedReader:
         seed: int = 0,
         spans_key: str = "topics",
     ) -> None:
-        self._mixture = cache(lambda: Mixture(load_corpus(Path(path), labelled), weights or {}, balance))
+        def mixture() -> Mixture:
+            corpora = (load_corpus(Path(each), labelled) for each in (path if isinstance(path, list) else [path]))
+            return Mixture(chain.from_iterable(corpora), weights or {}, balance)
+
+        self._mixture = cache(mixture)
         self._rng, self._augment, self._spans_key = Random(seed), augment, spans_key
 
     def __call__(self, nlp: Language) -> Iterator[Example]:

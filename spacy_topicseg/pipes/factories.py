@@ -61,7 +61,7 @@ def make_topic_segmenter(
     retokenizes=True,
     default_config={
         **_SETTINGS,
-        "model": {"@architectures": "spacy_topicseg.ContextCoherence.v1"},
+        "model": {"@architectures": "spacy_topicseg.ContextCoherence.v2"},
         "loss": "pointwise",
         "alpha": 0.2,
         "neighbours": 0.8,

@@ -1,4 +1,4 @@
-"""What the two coherence networks read of pairs of pieces."""
+"""What the coherence networks read of pairs of pieces."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from ...features.table import WordTable
 from ...text.index import UNKNOWN
-from ...text.tokens import HAN, KINDS, LOWER, UPPER, Tokens, hash_words
+from ...text.tokens import HAN, LOWER, UPPER, Tokens, count_kinds, hash_words
 from ...text.units import Units
+from .echoes import echoes
 from .pairs import Indices, Pairs
 
 SPANS = (1, 2, 4, 8, 16)  # units, counted from the gap
 HEAD, TAIL = 20, 4  # tokens of the unit next to the gap
-NO_KIND = KINDS
 _OVERLAP_BITS = 9
 
 
@@ -36,8 +36,8 @@ def content_words(pairs: Pairs, table: WordTable, length: int) -> NDArray[np.int
     return words[np.where(at < edges[:, 1::2, None], at, -1)]
 
 
-def context_inputs(pairs: Pairs, table: WordTable) -> tuple[NDArray[Any], ...]:
-    """The arguments of `ContextCoherence.forward`."""
+def context_inputs(pairs: Pairs, table: WordTable, edition: int) -> tuple[NDArray[Any], ...]:
+    """The arguments of `ContextCoherence.forward`, or for the second edition those of `EchoCoherence.forward`."""
     tokens, token_starts, rows = _join(pairs.documents, table)
     weights = table.weights.take(rows)
     start, end, begin, stop = pairs.sides.T[:, :, None]
@@ -59,8 +59,13 @@ def context_inputs(pairs: Pairs, table: WordTable) -> tuple[NDArray[Any], ...]:
     first, last = token_starts[units], token_starts[units + 1]
     at = np.concatenate([first + np.arange(HEAD), last - TAIL + np.arange(TAIL)], axis=2)
     at[(at < first) | (at >= last)] = -1
-    words, kinds = np.append(rows, UNKNOWN)[at], np.append(tokens.kinds, NO_KIND)[at]
-    return words.astype(np.int64), kinds.astype(np.int64), meanings.numpy(), products.numpy(), sizes
+    words, kinds = np.append(rows, UNKNOWN)[at], np.append(tokens.kinds, count_kinds(edition))[at]
+    inputs = kinds.astype(np.int64), meanings.numpy(), products.numpy(), sizes
+    if edition == 1:
+        return words.astype(np.int64), *inputs
+    used, places = np.unique(words.astype(np.int64), return_inverse=True)
+    found = echoes(tokens.word_stems(), weights, token_starts, pairs.sides)
+    return used, table.vectors(used), places.reshape(words.shape), found, *inputs
 
 
 def _stem_counts(tokens: Tokens, weights: NDArray[np.float32], token_starts: Indices) -> NDArray[np.float32]:

@@ -1,4 +1,4 @@
-"""`spacy_topicseg.ContextCoherence.v1` and `CoherenceCnn.v1`. Each maps a list of one `Pairs` to its scores."""
+"""`spacy_topicseg.ContextCoherence.v2`, `v1` and `CoherenceCnn.v1`. Each maps a list of one `Pairs` to its scores."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,13 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...features.table import BUNDLED_WIDTH, bundled_table, placeholder_table
+from ...languages import LANGUAGES
 from ...runtime.prediction import Prediction
+from ...text.tokens import LATEST, count_kinds
 from ...text.units import Units
 from ..base import Resources, Saved
 from ..layers import Network
 from ..wrapping import NetworkModel
-from .inputs import NO_KIND, SPANS, content_words, context_inputs
-from .network import ContextCoherence, SharedCnn
+from .echoes import ECHOES
+from .inputs import SPANS, content_words, context_inputs
+from .network import ContextCoherence, EchoCoherence, SharedCnn
 from .pairs import Indices, Pairs, PieceShape, find_gaps, gap_pairs
 
 _WINDOW = 512  # units scored at a time
@@ -24,23 +27,27 @@ _SENTENCE_GAP = -1.0  # log odds of a boundary between sentences, against one be
 _NO_GAP = -20.0
 
 
+def build_multilingual_coherence(
+    cue_words: int = 16000, cue_width: int = 32, hidden: int = 128, dropout: float = 0.1
+) -> "CoherenceModel":
+    """The default: up to 16 units on each side, compared by word vectors, by stems, and word by word."""
+    network = EchoCoherence(echoes=ECHOES, **_settings(LATEST, cue_words, cue_width, hidden, dropout))
+    model = EchoModel(network, PieceShape(SPANS[-1], crossing=True, hard=True))
+    model.version = 2
+    return model
+
+
 def build_context_coherence(
     cue_words: int = 16000, cue_width: int = 32, hidden: int = 128, dropout: float = 0.1
 ) -> "CoherenceModel":
-    """The default: up to 16 units on each side, compared by word vectors and by stems."""
-    network = ContextCoherence(
-        width=BUNDLED_WIDTH,
-        spans=len(SPANS),
-        kinds=NO_KIND + 1,
-        cue_words=cue_words,
-        cue_width=cue_width,
-        hidden=hidden,
-        rate=dropout,
-    )
+    """For English and Chinese, and without the comparison word by word."""
+    network = ContextCoherence(**_settings(1, cue_words, cue_width, hidden, dropout))
     return ContextModel(network, PieceShape(SPANS[-1], crossing=True))
 
 
-build_multilingual_coherence = build_context_coherence
+def _settings(edition: int, cue_words: int, cue_width: int, hidden: int, rate: float) -> dict[str, Any]:
+    fixed = {"width": BUNDLED_WIDTH, "spans": len(SPANS), "kinds": count_kinds(edition) + 1}
+    return fixed | {"cue_words": cue_words, "cue_width": cue_width, "hidden": hidden, "rate": rate}
 
 
 def build_shared_cnn(
@@ -118,7 +125,14 @@ class ContextModel(CoherenceModel):
 
     def encode(self, batch: list[Pairs]) -> tuple[Any, ...]:
         [pairs] = batch
-        return context_inputs(pairs, self.table)
+        return context_inputs(pairs, self.table, self.edition)
+
+
+class EchoModel(ContextModel):
+    bundled_name = "multilingual_coherence"
+    edition = LATEST
+    languages = LANGUAGES
+    version = Saved[int]()  # tells its saved data from that of v1
 
 
 class SharedCnnModel(CoherenceModel):

@@ -1,5 +1,7 @@
 """Networks that give one number for a pair of pieces of text: the higher, the more coherent."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -56,7 +58,14 @@ class ContextCoherence(Network):
         `meanings`, (pairs, spans, width): weighted sums of word vectors. `sizes`, (pairs, spans): the sums of weights.
         `products`, (pairs, 2, spans, spans): dot products of those sums, and of the counts of stems.
         """
-        tokens = self.words(words * (words < self.words.num_embeddings))
+        return self.judge(self.own_vectors(words), kinds, meanings, products, sizes)
+
+    def own_vectors(self, rows: Tensor) -> Tensor:
+        return self.words(rows * (rows < self.words.num_embeddings))
+
+    def judge(
+        self, tokens: Tensor, kinds: Tensor, meanings: Tensor, products: Tensor, sizes: Tensor, added: Tensor | int = 0
+    ) -> Tensor:
         ends = torch.cat([tokens[:, :, :_ENDS], tokens[:, :, -_ENDS:]], dim=2)
         ends = ends + self.kinds(torch.cat([kinds[:, :, :_ENDS], kinds[:, :, -_ENDS:]], dim=2))
         wording = torch.cat([ends.flatten(1), 3 * tokens.mean(dim=2).flatten(1)], dim=1)
@@ -65,8 +74,25 @@ class ContextCoherence(Network):
         first, second = self.meaning(4 * functional.normalize(near, dim=3, eps=0.1)).flatten(2).unbind(1)
         likeness = [_cosines(products), _cosines(_centred(products, sizes)), sizes.log1p() - 2.5]
         likeness += [first * second, (first - second).abs()]
-        mixed = functional.relu(self.cues(self.dropout(wording)) + self.likeness(torch.cat(likeness, dim=1)))
+        mixed = functional.relu(self.cues(self.dropout(wording)) + self.likeness(torch.cat(likeness, dim=1)) + added)
         return self.output(functional.relu(self.hidden(mixed)))[:, 0]
+
+
+class EchoCoherence(ContextCoherence):
+    """It also reads how words come back across the gap. A word is a projection of its table row, plus its own."""
+
+    def __init__(self, *, echoes: int, **sizes: Any) -> None:
+        super().__init__(**sizes)
+        self.settings = {"echoes": echoes, **sizes}
+        self.shared = nn.Linear(sizes["width"], sizes["cue_width"], bias=False)
+        self.echoes = nn.Linear(echoes, sizes["hidden"], bias=False)
+
+    def forward(  # type: ignore[override]
+        self, used: Tensor, vectors: Tensor, places: Tensor, echoes: Tensor, *rest: Tensor
+    ) -> Tensor:
+        """`used` are the table's rows that occur, and `vectors` theirs. `places` has each token's index among them."""
+        words = self.own_vectors(used) + self.shared(2 * functional.normalize(vectors))
+        return self.judge(functional.embedding(places, words), *rest, added=self.echoes(echoes))
 
 
 def _centred(products: Tensor, sizes: Tensor) -> Tensor:

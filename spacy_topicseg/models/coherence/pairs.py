@@ -14,6 +14,7 @@ DOCUMENTS, PARAGRAPHS, NEIGHBOURS, ONE_PARAGRAPH = range(4)
 _LONG_PARAGRAPH = 32  # units; a longer one is text whose paragraph breaks are missing
 _STAND_IN_PARAGRAPH = 5  # units
 _CROP = 160  # units of a training document
+_KEPT = np.array([0.25, 0.25, 1, 0.4])  # by `harden`, of each group
 
 Indices = NDArray[np.intp]
 
@@ -36,6 +37,7 @@ class Pairs:
 class PieceShape:
     size: int  # the most units in a piece
     crossing: bool  # whether a piece goes on into the next paragraph
+    hard: bool = False  # whether it trains on the pairs of `harden`
 
 
 def find_gaps(units: Units) -> Indices:
@@ -98,6 +100,23 @@ def sample_pairs(
     limits = document_edges if shape.crossing else edges
     sides = np.hstack([_before(ends, sizes[0], limits), _after(starts, sizes[1], limits)])
     return Pairs(crops, sides), np.repeat(list(places), [len(each) for each, _ in places.values()])
+
+
+def harden(
+    pairs: Pairs, groups: Indices, starts: Sequence[Sequence[Indices]], rng: np.random.Generator
+) -> tuple[Pairs, Indices]:
+    """Fewer easy pairs. Neighbours that a known boundary parts rank as strangers, or for a subtopic as far apart.
+
+    For each document, `starts` has the character offsets of its topics, then of its subtopics.
+    """
+    highest = [
+        np.select([np.isin(crop.starts, top), np.isin(crop.starts, sub)], [DOCUMENTS, PARAGRAPHS], ONE_PARAGRAPH)
+        for crop, (top, sub) in zip(pairs.documents, starts, strict=True)
+    ]
+    _, end, begin, _ = pairs.sides.T
+    lowered = np.where(end == begin, np.minimum(groups, np.concatenate(highest)[begin]), groups)
+    kept = (rng.random(len(groups)) < _KEPT[groups]) | (lowered < groups)
+    return Pairs(pairs.documents, pairs.sides[kept]), lowered[kept]
 
 
 def _crop(units: Units, rng: np.random.Generator) -> Units:

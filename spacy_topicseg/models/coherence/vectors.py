@@ -39,12 +39,12 @@ def file_vectors(path: Path) -> Iterator[tuple[str, NDArray[Any]]]:
         raise TopicsegError(f"{path}: the word vectors cannot be read: {error.strerror}") from error
 
 
-def build_table(entries: Entries, documents: Iterable[Units], raw: bool = False) -> WordTable:
+def build_table(entries: Entries, documents: Iterable[Units], raw: bool = False, edition: int = 1) -> WordTable:
     """Commonest first, as counted in `documents`. Unless `raw`, it is centred and on its main axes, as the bundled."""
     found: dict[str, NDArray[Any]] = {}
     for word, vector in entries:
         if _ONE_TOKEN.fullmatch(word):
-            found.setdefault(fold(word), vector)
+            found.setdefault(fold(word, edition), vector)
         if len(found) == _MOST_WORDS:
             break
     if len(found) < 2:
