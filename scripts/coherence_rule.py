@@ -7,6 +7,7 @@ from pathlib import Path
 
 import typer
 
+from spacy_topicseg.models.coherence.model import EchoModel
 from spacy_topicseg.pipes.loading import load_pipeline
 from spacy_topicseg.training.corpora.record import read_records
 from spacy_topicseg.training.tuning import tune_rule
@@ -18,6 +19,7 @@ from .dev_sets import group_of
 
 def main(pipeline: Path, sets: Path, folder: Path = BUNDLED) -> None:
     segmenter, pipe = load_pipeline(pipeline)
+    assert isinstance(pipe.model, EchoModel)
     writing = [each for each in read_records(sets) if group_of(each.source) in ("English", "Other languages")]
     rule = tune_rule(segmenter, writing)
     print(rule)

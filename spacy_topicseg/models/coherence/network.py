@@ -58,13 +58,13 @@ class ContextCoherence(Network):
         `meanings`, (pairs, spans, width): weighted sums of word vectors. `sizes`, (pairs, spans): the sums of weights.
         `products`, (pairs, 2, spans, spans): dot products of those sums, and of the counts of stems.
         """
-        return self.judge(self.own_vectors(words), kinds, meanings, products, sizes)
+        return self.judge(self.own_vectors(words), 0, kinds, meanings, products, sizes)
 
     def own_vectors(self, rows: Tensor) -> Tensor:
         return self.words(rows * (rows < self.words.num_embeddings))
 
     def judge(
-        self, tokens: Tensor, kinds: Tensor, meanings: Tensor, products: Tensor, sizes: Tensor, added: Tensor | int = 0
+        self, tokens: Tensor, added: Tensor | int, kinds: Tensor, meanings: Tensor, products: Tensor, sizes: Tensor
     ) -> Tensor:
         ends = torch.cat([tokens[:, :, :_ENDS], tokens[:, :, -_ENDS:]], dim=2)
         ends = ends + self.kinds(torch.cat([kinds[:, :, :_ENDS], kinds[:, :, -_ENDS:]], dim=2))
@@ -92,7 +92,7 @@ class EchoCoherence(ContextCoherence):
     ) -> Tensor:
         """`used` are the table's rows that occur, and `vectors` theirs. `places` has each token's index among them."""
         words = self.own_vectors(used) + self.shared(2 * functional.normalize(vectors))
-        return self.judge(functional.embedding(places, words), *rest, added=self.echoes(echoes))
+        return self.judge(functional.embedding(places, words), self.echoes(echoes), *rest)
 
 
 def _centred(products: Tensor, sizes: Tensor) -> Tensor:
