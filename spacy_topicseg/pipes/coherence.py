@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -97,13 +96,10 @@ class CoherenceScorer(TopicPipe):
     def _takes(self, model: TopicModel) -> bool:
         return isinstance(model, CoherenceModel)
 
-    def _load_model(self, data: bytes) -> None:
-        """A program that adds the default component, and loads into it what an earlier release saved, gets that."""
-        model, saved = self.model, srsly.msgpack_loads(data)
-        if isinstance(model, EchoModel) and "version" not in saved["attrs"][0]:
-            model = build_context_coherence()
-        model.from_dict(saved)
-        self.model = model
+    def _model_for(self, saved: dict[str, Any]) -> TopicModel:
+        if isinstance(self.model, EchoModel) and "version" not in saved["attrs"][0]:
+            return build_context_coherence()
+        return self.model
 
     def _learn(self, examples: Sequence[Example]) -> float | None:
         rng = np.random.default_rng(np.random.randint(1 << 31))  # spaCy seeds the global generator

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import srsly
 from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.training import Example
@@ -69,13 +68,10 @@ class TopicSegmenter(TopicPipe):
     def _takes(self, model: TopicModel) -> bool:
         return not isinstance(model, CoherenceModel)
 
-    def _load_model(self, data: bytes) -> None:
-        """A program that adds the default component, and loads into it what an earlier release saved, gets that."""
-        model, saved = self.model, srsly.msgpack_loads(data)
-        if isinstance(model, MultilingualModel) and "without" in saved["attrs"][0]:
-            model = build_cnn_blstm(coherence=len(saved["nodes"]) > 1)
-        model.from_dict(saved)
-        self.model = model
+    def _model_for(self, saved: dict[str, Any]) -> TopicModel:
+        if isinstance(self.model, MultilingualModel) and "without" in saved["attrs"][0]:
+            return build_cnn_blstm(coherence=len(saved["nodes"]) > 1)
+        return self.model
 
     def _learn(self, examples: Sequence[Example]) -> float | None:
         lessons = [
