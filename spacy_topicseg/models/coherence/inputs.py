@@ -39,7 +39,7 @@ def content_words(pairs: Pairs, table: WordTable, length: int) -> NDArray[np.int
 def context_inputs(pairs: Pairs, table: WordTable, edition: int) -> tuple[NDArray[Any], ...]:
     """The arguments of `ContextCoherence.forward`, or for the second edition those of `EchoCoherence.forward`."""
     tokens, token_starts, rows = _join(pairs.documents, table)
-    weights = table.weights.take(rows)
+    weights, word_stems = table.weights.take(rows), tokens.word_stems()
     start, end, begin, stop = pairs.sides.T[:, :, None]
     lows = np.hstack([np.maximum(end - SPANS, start), begin.repeat(len(SPANS), axis=1)])
     highs = np.hstack([end.repeat(len(SPANS), axis=1), np.minimum(begin + SPANS, stop)])
@@ -50,7 +50,7 @@ def context_inputs(pairs: Pairs, table: WordTable, edition: int) -> tuple[NDArra
         return high.sub_(low).unflatten(0, lows.shape)
 
     meanings = span_sums(table.sums(rows, token_starts))
-    stems = span_sums(_stem_counts(tokens, weights, token_starts))
+    stems = span_sums(_stem_counts(word_stems, weights, token_starts))
     products = torch.stack([meanings @ meanings.mT, stems @ stems.mT], dim=1)
     content = np.append(0, weights.cumsum(dtype=np.float64))[token_starts]
     sizes = (content[highs] - content[lows]).astype(np.float32)
@@ -64,14 +64,13 @@ def context_inputs(pairs: Pairs, table: WordTable, edition: int) -> tuple[NDArra
     if edition == 1:
         return words.astype(np.int64), *inputs
     used, places = np.unique(words.astype(np.int64), return_inverse=True)
-    found = echoes(tokens.word_stems(), weights, token_starts, pairs.sides)
+    found = echoes(word_stems, weights, token_starts, pairs.sides)
     return used, table.vectors(used), places.reshape(words.shape), found, *inputs
 
 
-def _stem_counts(tokens: Tokens, weights: NDArray[np.float32], token_starts: Indices) -> NDArray[np.float32]:
+def _stem_counts(stems: NDArray[np.uint64], weights: NDArray[np.float32], token_starts: Indices) -> NDArray[np.float32]:
     """Each unit's stems, hashed into columns. A random sign makes stems that share a column tend to cancel."""
-    stems = tokens.word_stems()
-    stems ^= stems >> np.uint64(29)
+    stems = stems ^ (stems >> np.uint64(29))
     mixed = ((stems * np.uint64(0xBF58476D1CE4E5B9)) >> np.uint64(63 - _OVERLAP_BITS)).astype(np.intp)
     count = len(token_starts) - 1
     cells = (np.repeat(np.arange(count), np.diff(token_starts)) << _OVERLAP_BITS) + (mixed >> 1)
