@@ -1,5 +1,6 @@
 """Did training help? A tuned model beside no cuts and the bundled model, on documents that it has not seen."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import astuple
 
@@ -16,6 +17,7 @@ Counts = NDArray[np.float64]  # the fields of a `Tally`, along the last axis
 
 _GRANULARITIES = sorted((np.arange(1, 20) / 20).tolist(), key=lambda each: abs(each - 0.5))  # on a tie, the nearest
 _DRAWS = 2000
+_MOST_TO_CHOOSE_ON = 1000  # documents: more would not change the granularity, and take minutes
 
 
 class Comparison:
@@ -23,23 +25,22 @@ class Comparison:
 
     def __init__(self, records: Sequence[Record]) -> None:
         self.subtopics = not any(each.has_depths for each in records)
-        self._bundled = dict(
-            zip(map(id, records), self._count(bundled_segmenter(), records, _GRANULARITIES), strict=True)
-        )
+        self._bundled: dict[int, Counts] = {}
         self.names: list[str] = []
         self._rows: list[Counts] = []
 
     def best_granularity(self, records: Sequence[Record]) -> float:
         """By the measure that the rule is tuned for."""
-        pk, f1 = measures(sum(self._bundled[id(each)] for each in records)[1:])  # type: ignore[index]
+        sample = records[:: math.ceil(len(records) / _MOST_TO_CHOOSE_ON)]
+        pk, f1 = measures(np.sum([self._bundled_counts(each) for each in sample], axis=0)[1:])
         return float(_GRANULARITIES[int((f1 - 2 * pk).argmax())])
 
     def add(self, tuned: Segmenter, seen: Sequence[Record], unseen: Sequence[Record]) -> None:
         chosen = 1 + _GRANULARITIES.index(self.best_granularity(seen))
-        for record, (_, own) in zip(unseen, self._count(tuned, unseen, [0.5]), strict=True):
-            if own.any():
+        for record in unseen:
+            if (own := self._count(tuned, record, [0.5])[1]).any():
                 self.names.append(record.document.id)
-                self._rows.append(np.vstack([self._bundled[id(record)][[0, 1, chosen]], own]))
+                self._rows.append(np.vstack([self._bundled_counts(record)[[0, 1, chosen]], own]))
 
     @property
     def counts(self) -> Counts:
@@ -57,17 +58,19 @@ class Comparison:
         size = len(counts := self.counts)
         return np.tensordot(np.random.default_rng(0).multinomial(size, [1 / size] * size, _DRAWS), counts, 1)
 
-    def _count(self, segmenter: Segmenter, records: Sequence[Record], granularities: list[float]) -> list[Counts]:
-        """For each record: without cuts, then at each granularity."""
-        found = []
-        for record in records:
-            [analysis] = segmenter.analyze([record.document])
-            gold, rows = Gold(Lesson(analysis.units, record.boundaries), self.subtopics), []
-            for cuts in ([], *(self._cuts(analysis, each) for each in granularities)):
-                gold.add_to(tally := Tally(), cuts)
-                rows.append(astuple(tally))
-            found.append(np.array(rows, float))
-        return found
+    def _bundled_counts(self, record: Record) -> Counts:
+        if id(record) not in self._bundled:
+            self._bundled[id(record)] = self._count(bundled_segmenter(), record, _GRANULARITIES)
+        return self._bundled[id(record)]
+
+    def _count(self, segmenter: Segmenter, record: Record, granularities: list[float]) -> Counts:
+        """Without cuts, then at each granularity."""
+        [analysis] = segmenter.analyze([record.document])
+        gold, rows = Gold(Lesson(analysis.units, record.boundaries), self.subtopics), []
+        for cuts in ([], *(self._cuts(analysis, each) for each in granularities)):
+            gold.add_to(tally := Tally(), cuts)
+            rows.append(astuple(tally))
+        return np.array(rows, float)
 
     def _cuts(self, analysis: Analysis, granularity: float) -> list[int]:
         if self.subtopics:
