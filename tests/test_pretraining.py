@@ -3,12 +3,17 @@
 import json
 import lzma
 import re
+from random import Random
 
 import pytest
+import spacy
 
 from scripts import choose_rule, pretrain
 from scripts.corpora.build import build_corpora
+from scripts.dev_sets import LEFT_OUT
 from spacy_topicseg.decoding.rule import Rule, untuned_rule
+from spacy_topicseg.training.augment.mixing import Mixture
+from spacy_topicseg.training.corpora.labelling import Passage, record_from_passages
 from spacy_topicseg.training.corpora.record import read_records
 from spacy_topicseg.weights import unpack
 
@@ -63,3 +68,10 @@ def test_training_leaves_sources_out_at_first_and_goes_on_after_a_stop(corpus, t
     arrays, settings = unpack((tmp_path / "multilingual_segmenter.safetensors").read_bytes())
     assert (arrays["mix.weight"] == unpack(stages[1].read_bytes())[0]["mix.weight"]).all()
     assert Rule.from_dict(settings["rule"]).counts != untuned_rule(2).counts
+
+
+def test_the_coherence_network_draws_nothing_from_the_sources_that_its_rule_is_chosen_on():
+    config = spacy.util.load_config(ROOT / "configs/multilingual_coherence.cfg")
+    records = [record_from_passages([Passage("Some words.")], name, name) for name in [*LEFT_OUT, "en_magazine"]]
+    mixture, rng = Mixture(records, config["corpora"]["train"]["weights"], 0.5), Random(0)
+    assert {mixture.draw(rng, False).source for _ in range(500)} == {"en_magazine"}
