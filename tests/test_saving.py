@@ -5,6 +5,7 @@ import shutil
 import pytest
 import spacy
 import srsly
+from packaging.requirements import Requirement
 from typer.testing import CliRunner
 
 from spacy_topicseg import TopicsegError
@@ -102,3 +103,4 @@ def test_a_pipeline_asks_for_this_release_or_any_later_one(original):
     [requirement] = spacy.load(original).meta["requirements"]
     assert requirement.replace("_", "-").startswith("spacy-topicseg>=")
     assert "<" not in requirement
+    assert "0.1.0" not in Requirement(requirement).specifier  # which cannot read this format
