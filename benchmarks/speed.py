@@ -26,6 +26,7 @@ WORKLOADS = {
     "Short English": ("en", (*ENGLISH, "enwiki2014"), 1_000, 4_000),
     "Short Chinese": ("zh", CHINESE, 400, 800),
 }
+SLOW = {*PEERS, "transformer tier"}
 SECONDS = 10  # a slow contender stops after this long
 THREADS = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
 
@@ -88,7 +89,7 @@ def measure(name, lang, task):
     characters, began = 0, time.perf_counter()
     for text, _ in zip(texts, run(texts), strict=True):
         characters += len(text)
-        if name in PEERS and time.perf_counter() - began > SECONDS:
+        if name in SLOW and time.perf_counter() - began > SECONDS:
             break
     print(characters / (time.perf_counter() - began))
 
