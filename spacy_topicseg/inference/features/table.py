@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...core.languages import LANGUAGES
-from ...core.weights import Arrays, pack, read_bundled, unpack
+from ...core.weights import Arrays, bundled_file, pack, unpack
 from ...text.index import UNKNOWN, HashIndex
 from ...text.tokens import Tokens, hash_words, tokenize
 from .bags import Bags
@@ -27,8 +28,8 @@ class WordTable:
     are those in which the default network has been measured with this table.
     """
 
-    def __init__(self, data: bytes) -> None:
-        arrays, self._settings = unpack(data)
+    def __init__(self, source: bytes | Path) -> None:
+        arrays, self._settings = unpack(source)
         self._arrays, self.packed = arrays, _PACKED.items() <= self._settings.items()
         self.languages: tuple[str, ...] = tuple(self._settings.get("languages", LANGUAGES))
         self.codes: NDArray[np.int8] = arrays["codes"]  # (rows, bytes)
@@ -120,7 +121,7 @@ def distinct(rows: NDArray[Any]) -> NDArray[np.int32]:
 
 @cache
 def bundled_table() -> WordTable:
-    return WordTable(read_bundled("multilingual_vectors"))
+    return WordTable(bundled_file("multilingual_vectors"))
 
 
 @cache
