@@ -3,16 +3,18 @@
 Each is given beside cutting nowhere, and beside other chunkers.
 
 usage: python benchmarks/accuracy.py FOLDER [SET or GROUP ...] [--peers PYTHON] [options]
-A set is NAME.jsonl or NAME.jsonl.gz, with rows {"lang", "unit", "units", "starts", "substarts"}.
+A set is NAME.jsonl or NAME.jsonl.gz, with rows {"lang", "unit", "units", "starts", "substarts"}, and perhaps "titles".
 PYTHON is the interpreter of an environment with benchmarks/peers.txt.
 """
 
 import argparse
 import gzip
 import json
+import pkgutil
+import re
 import subprocess
 import sys
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +30,7 @@ GROUPS = {
     "further": "cs nl pl vi",
     "nested": "en_science en_textbook en_web zh_web zh_web_flat",
 }
+WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]{2,}")  # or one Chinese or Japanese character
 DEPTH_UNKNOWN = {"en_wiki"}  # every heading is a boundary, so subtopics are scored
 
 
@@ -42,12 +45,29 @@ def load(folder, name):
     return rows
 
 
-def plugin_cuts(nlp, rows, key, counts):
+def plugin_docs(nlp, rows, counts):
     for row, count in zip(rows, counts, strict=True):
         doc = nlp.make_doc(row["text"])
         doc._.n_topics = count
-        doc = nlp(doc)
-        yield [span.start_char for span in doc.spans[key]]
+        yield nlp(doc)
+
+
+def title_f1(rows, docs):
+    """The mean F1 of each true title's content words against those of the topic that covers most of its section."""
+    from spacy.util import get_lang_class
+
+    stop_words, found = get_lang_class(rows[0]["lang"]).Defaults.stop_words, []
+
+    def stems(title):
+        return {word[:6].removesuffix("s") for word in WORD.findall(title.lower()) if word not in stop_words}
+
+    for row, doc in zip(rows, docs, strict=True):
+        sections = pairwise([*row["offsets"][row["starts"]], len(row["text"])])
+        for title, (start, end) in zip(row["titles"], sections, strict=True):
+            shared = [min(end, topic.end_char) - max(start, topic.start_char) for topic in doc.spans["topics"]]
+            true, own = stems(title), stems(doc.spans["topics"][int(np.argmax(shared))]._.title)
+            found += [2 * len(true & own) / (len(true) + len(own))] if true else []
+    return 100 * np.mean(found)
 
 
 def aligned_cuts(rows, model):
@@ -88,8 +108,9 @@ def score(rows, cuts, gold):
     return [100 * (tally.scores()[name] or 0) for name in ("near", "cuts", "long", "pk", "f1")]
 
 
-def report(name, results):
-    print(f"{name:14}" + "".join(map(cell, results)), flush=True)
+def report(name, results, titles):
+    title_cell = f"   titles {np.mean(titles):.1f}" if titles else ""
+    print(f"{name:14}" + "".join(map(cell, results)) + title_cell, flush=True)
 
 
 def cell(result):
@@ -99,6 +120,8 @@ def cell(result):
 
 def main():
     import spacy
+
+    from spacy_topicseg import LanguageModel
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
@@ -111,29 +134,39 @@ def main():
     parser.add_argument("--given-count", action="store_true", help="tell the plugin the true number of topics")
     parser.add_argument("--subtopics", action="store_true", help="score subtopics against headings of every depth")
     parser.add_argument("--outline", action="store_true", help="tell the plugin each row's titles")
+    parser.add_argument("--titles", action="store_true", help="score the plugin's titles too")
+    parser.add_argument("--limit", type=int, help="take only this many documents of each set, the first")
+    parser.add_argument("--llm", metavar="MODULE:FUNCTION", help="a function from a prompt to a reply, as replay:ask")
+    parser.add_argument("--llm-context", type=int, default=4096)
+    parser.add_argument("--llm-mode", default="whole")
     options = parser.parse_intermixed_args()
     nlp = spacy.load(options.model) if options.model else spacy.blank("xx")
     if not options.model:
         model = {"model": {"@architectures": f"spacy_topicseg.{options.architecture}"}} if options.architecture else {}
         nlp.add_pipe(options.factory, config=model)
+    if options.llm:
+        ask = pkgutil.resolve_name(options.llm)
+        nlp.pipeline[-1][1].llm = LanguageModel(ask, context_size=options.llm_context, mode=options.llm_mode)
     peers = options.only if options.peers else []
     methods = ["this plugin", "no cuts", *peers]
     print(" " * 14 + "".join(f"{name:>33}" for name in methods))
     print(" " * 14 + f"{'near':>10}{'cuts':>6}{'long':>5}{'Pk':>6}{'F1':>6}" * len(methods))
     for group in options.names:
-        results = []
+        results, titles = [], []
         for name in GROUPS.get(group, group).split():
-            rows = load(options.folder, name)
+            rows = load(options.folder, name)[: options.limit]
             fine = options.subtopics or (name in DEPTH_UNKNOWN and not options.given_count)
             gold, key = ("substarts", "subtopics") if fine else ("starts", "topics")
             counts = [len(row[gold]) if options.given_count else None for row in rows]
-            own = aligned_cuts(rows, options.model) if options.outline else plugin_cuts(nlp, rows, key, counts)
+            docs = [] if options.outline else list(plugin_docs(nlp, rows, counts))
+            own = [[span.start_char for span in doc.spans[key]] for doc in docs] or aligned_cuts(rows, options.model)
+            titles += [title_f1(rows, docs)] if options.titles else []
             cuts = [own, [[]] * len(rows)]
             cuts += [peer_cuts(options.peers, peer, rows) for peer in peers]
             results.append([score(rows, each, gold) for each in cuts])
-            report(name, results[-1])
+            report(name, results[-1], titles[-1:])
         if group in GROUPS:
-            report(group.upper(), np.mean(results, axis=0))
+            report(group.upper(), np.mean(results, axis=0), titles)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from .api import chunk, segment, segment_all, view
     from .core.document import Document
     from .core.errors import TopicsegError
+    from .llm.server import ChatServer
+    from .llm.settings import LanguageModel
     from .outputs.chunks import Chunk
     from .pipeline.extensions import register_extensions
     from .pipeline.layout import make_doc
@@ -15,8 +17,10 @@ if TYPE_CHECKING:
     from .topics.outline import Topic
 
 __all__ = [
+    "ChatServer",
     "Chunk",
     "Document",
+    "LanguageModel",
     "Topic",
     "TopicsegError",
     "chunk",
@@ -31,7 +35,7 @@ __all__ = [
 ]
 
 _HOMES = {"Chunk": "outputs.chunks", "Document": "core.document", "Topic": "topics.outline"}
-_HOMES |= {"TopicsegError": "core.errors"}
+_HOMES |= {"TopicsegError": "core.errors", "ChatServer": "llm.server", "LanguageModel": "llm.settings"}
 _HOMES |= {"make_doc": "pipeline.layout", "read": "readers.files", "read_all": "readers.files"}
 _HOMES |= {"register_extensions": "pipeline.extensions", "restore_topics": "pipeline.spans"}
 

@@ -1,22 +1,27 @@
 """Topics, chunks and the viewer's page, without a pipeline."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .core.document import Document
 from .core.errors import TopicsegError
 from .inference.decoding.rule import check_settings
+from .llm.reading import check_writers, map_documents, with_language_model
+from .llm.settings import Ask, LanguageModelError
 from .readers.strings import as_document
-from .titles import Titler, check_titler
+from .titles import Titler
 from .topics.analysis import Analysis, Segmenter, bundled_segmenter
 from .topics.outline import Topic
 
 if TYPE_CHECKING:
     from .outputs.chunks import Chunk
     from .outputs.viewer.page import Page
+
+Part = TypeVar("Part")
+ErrorHandler = Callable[[TopicsegError], object]
 
 _BATCH_CHARACTERS, _BATCH_DOCUMENTS = 100_000, 128
 
@@ -29,6 +34,7 @@ def segment(
     model: str | Path | None = None,
     outline: Iterable[str] | None = None,
     titler: Titler | None = None,
+    llm: Ask | None = None,
 ) -> list[Topic]:
     """Cut a text, or a document from `read`, into topics that tile it.
 
@@ -40,18 +46,20 @@ def segment(
         outline: The topics' titles, in order, if you have them. An empty one is written for you, and a time, as in
             "12:30 Questions", fixes where that topic starts.
         titler: A function from a list of texts to a list of their titles, for the topics that have none.
+        llm: A function from a prompt to a language model's reply, or a `LanguageModel`. That model then chooses the
+            topics, unless there is an outline, and writes their titles and summaries.
     """
     check_settings(granularity, n_topics)
-    check_titler(titler)
+    check_writers(titler, llm)
     if outline is None:
-        return analyze(source, model).topics(granularity, n_topics, titler)
+        return with_language_model(analyze(source, model), llm, n_topics).topics(granularity, n_topics, titler)
     from .topics.alignment import align, parse_entries
 
     if n_topics is not None:
         raise TopicsegError("an outline does not go with a number of topics: it has one topic for each title")
     entries = parse_entries(outline)
     analysis, cuts, titles = align(load_segmenter(model), as_document(source), entries)
-    return analysis.outline_at(cuts, granularity, titler, titles).to_topics()
+    return with_language_model(analysis, llm, keep_cuts=True).outline_at(cuts, granularity, titler, titles).to_topics()
 
 
 def segment_all(
@@ -61,11 +69,21 @@ def segment_all(
     n_topics: int | None = None,
     model: str | Path | None = None,
     titler: Titler | None = None,
+    llm: Ask | None = None,
+    on_error: ErrorHandler | None = None,
 ) -> Iterator[list[Topic]]:
-    """Yield what `segment` gives for each source, in order. Short ones go through the model together, for speed."""
+    """Yield what `segment` gives for each source, in order. Short ones go through the model together, for speed.
+
+    Where the language model fails on a source, its error is raised, and the iterator can then go on with the next. With
+    `on_error`, that function gets the error instead, and the source gets an empty list.
+    """
     check_settings(granularity, n_topics)
-    check_titler(titler)
-    return (analysis.topics(granularity, n_topics, titler) for analysis in analyze_all(sources, model))
+    check_writers(titler, llm)
+
+    def topics_of(analysis: Analysis) -> list[Topic]:
+        return with_language_model(analysis, llm, n_topics).topics(granularity, n_topics, titler)
+
+    return _for_each(topics_of, analyze_all(sources, model), llm, on_error)
 
 
 def chunk(
@@ -80,6 +98,7 @@ def chunk(
     model: str | Path | None = None,
     titler: Titler | None = None,
     repeat_headers: bool | None = None,
+    llm: Ask | None = None,
 ) -> list["Chunk"]:
     """Cut a text at its topics and subtopics, and at the likeliest further places that the limits need.
 
@@ -96,8 +115,8 @@ def chunk(
         model: As in `segment`.
         titler: As in `segment`.
         repeat_headers: Put a split table's header in front of each later piece. By default, as `prefix_titles`.
+        llm: As in `segment`.
     """
-    check_titler(titler)
     sizes: dict[str, Any] = {
         "min_size": min_size,
         "overlap": overlap,
@@ -105,7 +124,7 @@ def chunk(
         "prefix_titles": prefix_titles,
         "repeat_headers": repeat_headers,
     }
-    return next(chunk_all([source], max_size, **sizes, granularity=granularity, model=model, titler=titler))
+    return next(chunk_all([source], max_size, **sizes, granularity=granularity, model=model, titler=titler, llm=llm))
 
 
 def chunk_all(
@@ -116,13 +135,19 @@ def chunk_all(
     overlap: float = 0,
     tokenizer: Any = None,
     model: str | Path | None = None,
+    llm: Ask | None = None,
     **settings: Any,
 ) -> Iterator[list["Chunk"]]:
     """Yield what `chunk` gives for each source, in order."""
     from .outputs.chunks import check_limits, cut_chunks, make_measure
 
+    check_writers(settings.get("titler"), llm)
     limits, measure = check_limits(max_size, min_size, overlap), make_measure(tokenizer)
-    return (cut_chunks(analysis, limits, measure, **settings) for analysis in analyze_all(sources, model))
+
+    def chunks_of(analysis: Analysis) -> list["Chunk"]:
+        return cut_chunks(with_language_model(analysis, llm), limits, measure, **settings)
+
+    return _for_each(chunks_of, analyze_all(sources, model), llm)
 
 
 def view(
@@ -139,6 +164,27 @@ def view(
     from .outputs.viewer.page import make_page
 
     return make_page(analyze(source, model), granularity, gold)
+
+
+def _for_each(
+    work: Callable[[Analysis], list[Part]],
+    analyses: Iterator[Analysis],
+    llm: Ask | None,
+    on_error: ErrorHandler | None = None,
+) -> Iterator[list[Part]]:
+    """Apply `work` to each analysis, and with a language model to several at once."""
+    if llm is None:
+        return (work(analysis) for analysis in analyses)
+
+    def settled(result: list[Part] | LanguageModelError) -> list[Part]:
+        if not isinstance(result, LanguageModelError):
+            return result
+        if on_error is None:
+            raise result
+        on_error(result)
+        return []
+
+    return map(settled, map_documents(work, analyses, llm))  # unlike a generator, a map outlives an error
 
 
 def analyze(source: str | Document, model: str | Path | None = None) -> Analysis:

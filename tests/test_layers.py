@@ -9,7 +9,7 @@ from .conftest import ROOT
 
 # A module may import only from what stands before it here.
 LAYERS = """
-core readers text inference titles topics outputs
+core readers text inference titles topics llm outputs
 networks models papers legacy training pipeline api __init__
 integrations cli __main__
 """.split()  # noqa: SIM905

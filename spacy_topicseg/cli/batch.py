@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, partial
@@ -14,11 +14,14 @@ import typer
 
 from ..core.document import Document
 from ..core.errors import TopicsegError, cause_of, each_or_error
+from ..core.threads import map_on_threads
+from ..llm.settings import LanguageModel, LanguageModelError
 from ..readers.encoding import codec_name
 from ..readers.files import list_files, read_documents
 from ..readers.formats import JSON_LINES_SUFFIXES, suffix_of
 from ..readers.settings import ReadSettings
 from .console import open_output, progress_bar, warn
+from .llm import showing_tokens
 from .pool import count_cores, map_in_order
 
 Row = Document | TopicsegError
@@ -37,6 +40,7 @@ class Job:
     render: Callable[[Sequence[Document]], Iterable[str]]
     settings: ReadSettings
     gpu: bool
+    llm: LanguageModel | None = None  # which `render` uses
 
     def __call__(self, task: Task) -> list[Result]:
         with warnings.catch_warnings(record=True) as caught:  # for the parent, which shows each once
@@ -47,6 +51,23 @@ class Job:
 
     def read(self, file: Path) -> Iterator[Row]:
         return read_documents(file, self.settings)
+
+    def on_threads(self, files: Iterable[Path], jobs: int) -> Generator[list[Result], None, None]:
+        """Yield the result of each document of the files, with `jobs` of them waiting for the language model at once."""
+        _set_up_process(self.gpu)
+        list(self.render([Document("")]))  # a wrong model or setting ends the run here, and nothing is sent
+
+        def result_of(row: Row) -> list[Result]:
+            if not isinstance(row, Document):
+                return [row]
+            try:
+                return list(self.render([row]))
+            except LanguageModelError as error:  # it names the document
+                return [error]
+            except (TopicsegError, MemoryError) as error:
+                return [TopicsegError(f"{row.id}: {cause_of(error)}")]
+
+        yield from map_on_threads(result_of, chain.from_iterable(map(self.read, files)), jobs)
 
     def _texts(self, documents: list[Document]) -> list[Result]:
         """Render the documents, with an error in place of each one that fails."""
@@ -76,9 +97,7 @@ def run_batch(
     empty = [TopicsegError(f"{name}: {nothing}") for name, found in listed.items() if not found]
     files = [file for name in names for file in listed[name]]
     with_rows = {file for file in files if _may_hold_rows(file)}
-    jobs = min(jobs or count_cores(), sys.maxsize if with_rows else len(files))
-    tasks = _tasks(job, files, with_rows, jobs)
-    batches = map_in_order(job, tasks, jobs, partial(_part_by_part, job)) if jobs > 1 else (job(task) for task in tasks)
+    batches = job.on_threads(files, job.llm.jobs) if job.llm else _in_processes(job, files, with_rows, jobs)
 
     done = failed = 0
     warned = set[str]()
@@ -86,6 +105,7 @@ def run_batch(
     with (
         open_output(output, files) as file,
         progress_bar(None if with_rows else len(files), hidden=shows_itself) as bar,
+        showing_tokens(job.llm, bar),
         closing(batches),
     ):
         for result in chain(empty, chain.from_iterable(batches)):
@@ -108,6 +128,13 @@ def run_batch(
             raise typer.Exit(1)  # before the output is put in place, so that an earlier result stays
     if failed:
         raise typer.Exit(1)
+
+
+def _in_processes(job: Job, files: list[Path], with_rows: set[Path], jobs: int) -> Generator[list[Result], None, None]:
+    """Yield the results of each task, from `jobs` worker processes, or from this one if `jobs` is 1."""
+    jobs = min(jobs or count_cores(), sys.maxsize if with_rows else len(files))
+    tasks = _tasks(job, files, with_rows, jobs)
+    return map_in_order(job, tasks, jobs, partial(_part_by_part, job)) if jobs > 1 else (job(task) for task in tasks)
 
 
 def _may_hold_rows(path: Path) -> bool:

@@ -11,6 +11,7 @@ import typer
 from ..core.characters import printable
 from ..core.document import Document
 from ..core.errors import TopicsegError
+from . import llm as llm_options
 from . import options
 from .console import open_output, warn
 from .titler import load_titler
@@ -64,6 +65,11 @@ def chapters(
     n_topics: options.TopicCount = None,
     model: options.Model = None,
     titler: options.Titler = None,
+    llm_name: llm_options.Name = None,
+    llm_url: llm_options.Url = None,
+    llm_context: llm_options.Context = None,
+    llm_mode: llm_options.Mode = None,
+    llm_option: llm_options.Fields = None,
     encoding: options.Encoding = None,
     output: options.Output = None,
 ) -> None:
@@ -77,25 +83,31 @@ def chapters(
         raise TopicsegError("--max-length must be at least 2 seconds and twice --min-length, to leave room for a cut")
     if preview and form is not ChapterFormat.youtube:
         raise TopicsegError("--preview is a format of its own, so --format does not go with it")
+    llm = llm_options.language_model(llm_name, llm_url, llm_context, llm_mode, llm_option)
     document = _read_timed(captions, encoding)
 
     from ..api import analyze, load_segmenter
+    from ..llm.reading import check_writers, with_language_model
     from ..outputs.chapters.choosing import chapter_cuts, make_chapters, usual_min_length
     from ..outputs.chapters.formats import WRITERS
     from ..outputs.chapters.reading import read_outline
     from ..topics.alignment import align
     from ..topics.outline import duration_of
 
+    check_writers(load_titler(titler), llm)
     duration = duration_of(document)
-    if outline:
-        analysis, cuts, titles = align(load_segmenter(model), document, read_outline(outline))
-    else:
-        analysis, titles = analyze(document, model), []
-        shortest = usual_min_length(duration, n_topics, longest) if min_length is None else min_length
-        cuts = chapter_cuts(analysis, granularity, n_topics, shortest, longest)
-    topics = analysis.outline_at(cuts, granularity, load_titler(titler), titles).to_topics()
-    found = make_chapters(topics, duration)
+    # The output is opened first, so that a wrong one is found before a language model has been paid.
     with open_output(output, [captions, *filter(None, [outline])]) as file:
+        with llm_options.showing_tokens(llm):
+            if outline:
+                analysis, cuts, titles = align(load_segmenter(model), document, read_outline(outline))
+                analysis = with_language_model(analysis, llm, keep_cuts=True)
+            else:
+                analysis, titles = with_language_model(analyze(document, model), llm, n_topics), []
+                shortest = usual_min_length(duration, n_topics, longest) if min_length is None else min_length
+                cuts = chapter_cuts(analysis, granularity, n_topics, shortest, longest)
+            topics = analysis.outline_at(cuts, granularity, load_titler(titler), titles).to_topics()
+        found = make_chapters(topics, duration)
         file.write(_preview(found, topics, document.lang) if preview else WRITERS[form](found))
     if problem := _problem(found, form, n_topics, longest, can_ask=not (outline or n_topics)):
         warn(f"warning: {problem}")

@@ -8,6 +8,7 @@ import typer
 
 from ..core.document import Document
 from ..readers.settings import ReadSettings
+from . import llm as llm_options
 from . import options
 from .console import json_line
 from .titler import load_titler
@@ -24,11 +25,16 @@ def chunk(
     granularity: options.Granularity = 0.5,
     model: options.Model = None,
     titler: options.Titler = None,
+    llm_name: llm_options.Name = None,
+    llm_url: llm_options.Url = None,
+    llm_context: llm_options.Context = None,
+    llm_mode: llm_options.Mode = None,
+    llm_option: llm_options.Fields = None,
     encoding: options.Encoding = None,
     whole_page: options.WholePage = False,
     notes: options.Notes = False,
     output: options.Output = None,
-    jobs: options.Jobs = 1,
+    jobs: options.BatchJobs = None,
     gpu: options.Gpu = False,
     include: options.Include = None,
     exclude: options.Exclude = None,
@@ -36,6 +42,7 @@ def chunk(
     """Print chunks under a size limit, one JSON object a line."""
     from .batch import Job, run_batch
 
+    llm = llm_options.language_model(llm_name, llm_url, llm_context, llm_mode, llm_option, jobs)
     render = partial(
         _render,
         max_size=max_size,
@@ -47,10 +54,10 @@ def chunk(
         granularity=granularity,
         model=model,
         titler=titler,
+        llm=llm,
     )
-    run_batch(
-        Job(render, ReadSettings(encoding, whole_page, notes), gpu), files, output, jobs, include or (), exclude or ()
-    )
+    job = Job(render, ReadSettings(encoding, whole_page, notes), gpu, llm)
+    run_batch(job, files, output, 1 if jobs is None else jobs, include or (), exclude or ())
 
 
 def _render(documents: Sequence[Document], titler: str | None, **settings: Any) -> Iterator[str]:

@@ -66,6 +66,16 @@ RepeatHeaders = Annotated[
 Jobs = Annotated[
     int, typer.Option("--jobs", "-j", min=0, metavar="N", help="Processes to use, one core each. 0 is one a core.")
 ]
+BatchJobs = Annotated[
+    int | None,
+    typer.Option(
+        "--jobs",
+        "-j",
+        min=0,
+        metavar="N",
+        help="Processes to use, one core each: 1 by default, and 0 is one a core. With --llm, documents at once: 4.",
+    ),
+]
 Gpu = Annotated[bool, typer.Option("--gpu", help="Run the model on the GPU.")]
 HeadingPattern = Annotated[
     str | None, typer.Option(metavar="REGEX", help="A short line that starts with a match is a heading.")

@@ -11,6 +11,7 @@ import spacy_topicseg
 from ..core.characters import printable
 from ..core.document import Document
 from ..readers.settings import ReadSettings
+from . import llm as llm_options
 from . import options
 from .console import json_line
 from .titler import load_titler
@@ -26,11 +27,16 @@ def segment(
     n_topics: options.TopicCount = None,
     model: options.Model = None,
     titler: options.Titler = None,
+    llm_name: llm_options.Name = None,
+    llm_url: llm_options.Url = None,
+    llm_context: llm_options.Context = None,
+    llm_mode: llm_options.Mode = None,
+    llm_option: llm_options.Fields = None,
     encoding: options.Encoding = None,
     whole_page: options.WholePage = False,
     notes: options.Notes = False,
     output: options.Output = None,
-    jobs: options.Jobs = 1,
+    jobs: options.BatchJobs = None,
     gpu: options.Gpu = False,
     include: options.Include = None,
     exclude: options.Exclude = None,
@@ -38,10 +44,12 @@ def segment(
     """Print the topics of documents."""
     from .batch import Job, run_batch
 
-    render = partial(_render, as_json=as_json, granularity=granularity, n_topics=n_topics, model=model, titler=titler)
-    run_batch(
-        Job(render, ReadSettings(encoding, whole_page, notes), gpu), files, output, jobs, include or (), exclude or ()
+    llm = llm_options.language_model(llm_name, llm_url, llm_context, llm_mode, llm_option, jobs)
+    render = partial(
+        _render, as_json=as_json, granularity=granularity, n_topics=n_topics, model=model, titler=titler, llm=llm
     )
+    job = Job(render, ReadSettings(encoding, whole_page, notes), gpu, llm)
+    run_batch(job, files, output, 1 if jobs is None else jobs, include or (), exclude or ())
 
 
 def _render(documents: Sequence[Document], *, as_json: bool, titler: str | None, **settings: Any) -> Iterator[str]:
@@ -66,6 +74,8 @@ def _outline(topics: Sequence["Topic"], lang: str) -> Iterator[str]:
     for number, topic in enumerate(topics, 1):
         yield f"  {number:>{digits}}. {_heading(topic)}"
         yield indent + first_words(topic.text, lang)
+        if topic.summary:
+            yield indent + topic.summary
         for subtopic in topic.subtopics:
             if subtopic.start > topic.start or subtopic.title != topic.title:
                 yield f"{indent}- {_heading(subtopic)}"

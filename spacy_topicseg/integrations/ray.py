@@ -24,6 +24,10 @@ def segment_dataset(
 
     `settings` are those of `segment`, or of `chunk`. A bad row gets a message in `error` and no result.
     """
+    if settings.get("llm") is not None:  # failed batches are done again, and would be paid for twice
+        raise TopicsegError(
+            "a language model does not go with a dataset: use segment_all, which works on several texts"
+        )
     import_extra("ray.data", "ray")
     import ray
 

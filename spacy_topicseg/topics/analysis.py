@@ -53,11 +53,15 @@ def bundled_segmenter() -> Segmenter:
 
 @dataclass(frozen=True)
 class Analysis:
-    """One run of a model over a document, which can be cut at any setting."""
+    """One run of a model over a document, which can be cut at any setting.
+
+    `describe` is a language model's way from the topics' first units and any given titles to titles and summaries.
+    """
 
     prediction: Prediction
     probabilities: Probabilities
     rule: Rule
+    describe: Callable[[list[int], Sequence[str]], tuple[list[str], list[str]]] | None = None
 
     @classmethod
     def of(cls, prediction: Prediction, rule: Rule) -> Self:
@@ -90,7 +94,9 @@ class Analysis:
     ) -> Outline:
         """Return the outline whose topics start at the units `cuts`. Any of `titles` that is not empty is kept."""
         subtopics = subtopic_cuts(self.units, self.probabilities, self.rule, granularity, cuts)
-        return Outline(self.document, self._extents(cuts, TOPIC), self._extents(subtopics, SUBTOPIC), titler, titles)
+        titles, summaries = self.describe(cuts, titles) if self.describe else (titles, [])
+        extents = self._extents(cuts, TOPIC), self._extents(subtopics, SUBTOPIC)
+        return Outline(self.document, *extents, titler, titles, summaries)
 
     def topics(
         self, granularity: float = 0.5, n_topics: int | None = None, titler: Titler | None = None

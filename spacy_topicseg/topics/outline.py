@@ -26,7 +26,8 @@ class Outline:
     topics: list[Extent]
     subtopics: list[Extent]
     titler: Titler | None = None
-    titles: Sequence[str] = ()  # of the topics, from the user
+    titles: Sequence[str] = ()  # of the topics, from the user or a language model
+    summaries: Sequence[str | None] = ()  # of the topics, from a language model
 
     def label(self, level: int, index: int) -> Label:
         return (self._subtopic_labels if level else self._topic_labels)[index]
@@ -109,11 +110,15 @@ class Topic(Stretch):
     def keywords(self) -> list[str]:
         return list(self._outline.label(self._level, self._index).keywords)
 
+    @property
+    def summary(self) -> str | None:
+        summaries = self._outline.summaries
+        return summaries[self._index] if summaries and not self._level else None
+
     def to_dict(self) -> dict[str, Any]:
         row = {name: getattr(self, name) for name in ("start", "end", "score", "title", "keywords")}
-        row |= {
-            name: value for name in ("start_time", "end_time", "pages") if (value := getattr(self, name)) is not None
-        }
+        optional = ("summary", "start_time", "end_time", "pages")
+        row |= {name: value for name in optional if (value := getattr(self, name)) is not None}
         return {**row, "subtopics": [subtopic.to_dict() for subtopic in self.subtopics]}
 
 

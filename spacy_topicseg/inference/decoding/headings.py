@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ...text.units import Units
 from .rule import SUBTOPIC, TOPIC, Probabilities
 
-_LONG_SECTION = {TOPIC: 40, SUBTOPIC: 15}  # units; a shorter section under a heading is seldom cut again
+LONG_SECTION = {TOPIC: 40, SUBTOPIC: 15}  # units; a shorter section under a heading is seldom cut again
 _CLEAR_OF_HEADING = 60  # tokens; nearer than this, what the model sees is likely the heading's own boundary
 
 
@@ -34,7 +34,7 @@ def with_headings(units: Units, probabilities: Probabilities) -> Probabilities:
 
 def discounted(units: Units, probabilities: Probabilities, level: int) -> NDArray[np.float64]:
     """Return one level's probabilities, (units,), times their `discounts`. It is 0 at the start and at headings."""
-    own = probabilities[:, level] * discounts(units, _LONG_SECTION[level]) if units.headed else probabilities[:, level]
+    own = probabilities[:, level] * discounts(units, LONG_SECTION[level]) if units.headed else probabilities[:, level]
     return np.concatenate([[0.0], own[1:]])
 
 
