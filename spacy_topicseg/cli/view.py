@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-import spacy_topicseg
-
 from . import options
 from .console import open_output, warn
 
 
 def view(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A document, or - for standard input.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A document, a saved labelled one, or - for standard input.")
+    ],
     granularity: options.Granularity = 0.5,
     gold: Annotated[
         bool,
@@ -27,17 +27,22 @@ def view(
     output: options.Output = None,
 ) -> None:
     """Print an HTML page of a document's topics."""
-    from .inputs import choose_one, read_one
+    from ..api import analyze
+    from ..outputs.viewer.page import make_page
+    from ..readers.settings import ReadSettings
+    from .inputs import choose_one
+    from .reopening import read_viewed
 
-    starts = None
+    starts = opening = None
     if not gold:
-        document = read_one(file, encoding, id=id, whole_page=whole_page, notes=notes)
+        document, opening, spoken = choose_one(read_viewed(file, ReadSettings(encoding, whole_page, notes)), file, id)
     else:
         from ..training.corpora.labelled import read_labelled
 
         records = read_labelled(file, lambda error: warn(f"skipped {error}"), encoding=encoding, whole_page=whole_page)
         record = choose_one(((record.document.id, record) for record in records), file, id)
-        document, starts = record.document, [boundary.start for boundary in record.boundaries if boundary.depth <= 1]
+        document, spoken = record.document, record.spoken
+        starts = [boundary.start for boundary in record.boundaries if boundary.depth <= 1]
 
     with open_output(output, [file]) as page:
-        page.write(spacy_topicseg.view(document, granularity=granularity, gold=starts, model=model).html)
+        page.write(make_page(analyze(document, model), granularity, starts, opening, spoken=spoken).html)

@@ -20,6 +20,31 @@ function modelLayers(step) {
   return { topics, subtopics };
 }
 
+// The edits that turn the model's cuts at this step into the outline that the page was given to open on, if any.
+function openingEdits(step) {
+  if (!data.opening.length) return NO_EDITS;
+  const model = modelLayers(step);
+  const removed = (firsts) => new Map(firsts.map((first) => [first, null]));
+  const topics = removed([...model.topics.keys()]);
+  const subtopics = removed([...model.topics.keys(), ...model.subtopics.keys()]);
+  for (const [first, depth, title] of data.opening) {
+    if (depth === 1) topics.set(first, { title, inner: undefined }); // hides the model's first subtopic
+    else if (topics.get(first)) topics.get(first).ownInner = title;
+    else subtopics.set(first, { title });
+  }
+  return { topics, subtopics };
+}
+
+// The summary of the topic from piece `first` up to piece `next`. That of another stretch would mislead.
+function summaryOf(first, next) {
+  const given = summaries.get(first);
+  return given?.next === next ? given.summary : null;
+}
+
+const summaries = new Map(data.opening.filter(([, depth]) => depth === 1).map(([first, , , summary], at, topics) => {
+  return [first, { summary, next: topics[at + 1]?.[0] ?? data.pieces.length }];
+}));
+
 // In the order of the text. A cut opens a topic (depth 1) or a subtopic (2), and has `inner` only if that is shown.
 function cutsOf(step, edits) {
   const layers = modelLayers(step);
@@ -45,6 +70,11 @@ function withEdit(edits, layer, first, own) {
 function withoutCut(edits, cut) {
   const without = withEdit(edits, "topics", cut.first, null);
   return cut.covers ? without : withEdit(without, "subtopics", cut.first, null);
+}
+
+function withoutInner(edits, cut) {
+  const own = { ...edits.topics.get(cut.first), title: cut.title, inner: undefined, ownInner: undefined };
+  return withEdit(withEdit(edits, "topics", cut.first, own), "subtopics", cut.first, null);
 }
 
 // A topic that jumps past its second subtopic leaves its first one behind, with its title.

@@ -11,6 +11,7 @@ import numpy as np
 from ...core.document import Block, Document, layout_to_dict, without_markup
 from ...topics.analysis import Analysis
 from ...topics.outline import Topic, duration_of, times_of
+from .opening import OpeningTopic
 
 _STEPS = 20
 _MOST_BARS = 1200  # about one per pixel
@@ -18,12 +19,14 @@ _STYLED = ("heading", "code", "table")
 _NOT_SPACE = re.compile(r"\S")
 
 
-def page_data(analysis: Analysis, granularity: float, gold: Sequence[int] | None) -> dict[str, Any]:
+def page_data(
+    analysis: Analysis, granularity: float, gold: Sequence[int] | None, opening: Sequence[OpeningTopic]
+) -> dict[str, Any]:
     """Return the data for the page's scripts, ready for JSON. `gold` holds the character offsets of true boundaries.
 
     The text is sent once, split into pieces at every sentence, styled block and gold boundary. Positions are indexes of
     pieces, because JavaScript's string offsets differ from Python's. A topic that is the same at several steps is also
-    sent once, and so is each title or keyword.
+    sent once, and so is each title or keyword. Each start of the `opening` counts as the start of a sentence.
     """
     document = analysis.document
     granularities = sorted({step / _STEPS for step in range(_STEPS + 1)} | {granularity})
@@ -44,7 +47,7 @@ def page_data(analysis: Analysis, granularity: float, gold: Sequence[int] | None
     for topics, alike in groupby(map(analysis.topics, granularities)):
         steps += [list(map(describe, topics))] * len(list(alike))  # once for equal steps: titles are slow
     styled = [_with_space(block, document.text) for block in document.blocks if block.kind in _STYLED]
-    sentences = analysis.units.starts.tolist()
+    sentences = sorted({*analysis.units.starts.tolist(), *(topic.start for topic in opening)})
     edges = {0, len(document.text), *sentences, *(gold or ())}
     offsets = sorted(edges.union(*((block.start, block.end) for block in styled)))
     piece_at = {offset: index for index, offset in enumerate(offsets)}
@@ -60,10 +63,11 @@ def page_data(analysis: Analysis, granularity: float, gold: Sequence[int] | None
         "granularities": granularities,
         "steps": steps,
         "step": granularities.index(granularity),
+        "opening": [(piece_at[topic.start], topic.depth, topic.title, topic.summary) for topic in opening],
         "gold": None if gold is None else [piece_at[offset] for offset in gold],
         "bars": _bars(analysis),
         **_whereabouts(document, offsets[:-1]),
-        "layout": {name: rows for name, rows in layout_to_dict(document).items() if name not in ("times", "pages")},
+        "layout": layout_to_dict(document),
     }
 
 

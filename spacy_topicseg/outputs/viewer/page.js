@@ -1,21 +1,12 @@
-// Showing the cuts. saving.js and cuts.js come before this in the page's one script, and editing.js after it.
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
+// Showing the cuts.
 const [main, outline, slider, plot] = ["text", "outline", "granularity", "plot"].map(byId);
 const length = data.offsets.at(-1);
 const HUES = [258, 165, 50, 305, 5, 130, 215];
 const LONG = 100000; // characters, above which only the topics in sight are laid out
 const gold = new Set(data.gold);
-const parts = new Map(); // the element that heads each cut, by the cut's first piece
+const isMirrored = isRightToLeft(data.pieces.join(""));
+const heads = { title: new Map(), inner: new Map() }; // the element that holds each title, by its cut's first piece
 let shown = []; // the topics, with their elements
-
-// Strings become text nodes, so nothing in a document is ever read as HTML.
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children);
-  return element;
-}
 
 function draw(tag, attributes) {
   const shape = document.createElementNS(plot.namespaceURI, tag);
@@ -23,31 +14,14 @@ function draw(tag, attributes) {
   return shape;
 }
 
-function fill(parent, children) {
-  parent.replaceChildren();
-  for (const child of children) parent.append(child);
-  return parent;
-}
-
 const across = (offset) => (1000 * offset) / (length || 1);
 const stem = (offset, chance) => `M${across(offset)} 100V${100 - 100 * chance}`;
-const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
-// The last index below `count` that passes a test which, once failed, fails for all later ones.
-function lastWhere(count, test) {
-  let low = 0;
-  for (let high = count - 1; low < high; ) {
-    const middle = (low + high + 1) >> 1;
-    if (test(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
 
 // Each piece of the text has one element for good. Drawing again only moves it.
 const pieces = data.pieces.map((text, index) => {
   const words = text.trimEnd();
-  return make("span", gold.has(index) ? "gold" : "", make("span", "", words), make("span", "space", text.slice(words.length)));
+  const [shownWords, space] = [make("span", isRightToLeft(words) ? "rtl" : "", words), make("span", "space", text.slice(words.length))];
+  return make("span", gold.has(index) ? "gold" : "", shownWords, space);
 });
 const headings = new Map(); // what a heading's pieces say, without markup
 for (const [first, stop, kind, words] of data.styles) {
@@ -58,12 +32,14 @@ for (const [first, stop, kind, words] of data.styles) {
 }
 
 const suggestions = new Map(data.topics.map(([first, phrase]) => [first, data.phrases[phrase]]));
+for (const [first, , title] of data.opening.toReversed()) suggestions.set(first, title); // a topic's, not its first subtopic's
 let step = data.step;
-let cuts = cutsOf(step, NO_EDITS);
+let cuts = [];
 
 // The first chapter starts at 00:00, as it is saved.
 const placeOf = (piece) => (data.times ? clock(piece && data.times[piece]) : data.pages ? `p. ${data.pages[piece]}` : "");
-const label = (cut, field) => [make("span", "title", cut[field]), make("small", "", placeOf(cut.first))];
+const directed = (element) => Object.assign(element, { dir: isRightToLeft(element.textContent) ? "rtl" : "auto" });
+const label = (cut, field) => [directed(make("span", "title", cut[field])), make("small", "", placeOf(cut.first))];
 
 // A heading that is shown above as a title is not shown again.
 function body(first, stop, titles) {
@@ -73,27 +49,47 @@ function body(first, stop, titles) {
   return fill(make("div", "text"), own);
 }
 
-function tools(index) {
-  const buttons = [["earlier", "↑", "Move the cut one sentence up", -1], ["later", "↓", "Move the cut one sentence down", 1],
-    ["remove", "✕", "Remove the cut", 0]];
+// A topic's first subtopic has no cut of its own to move. It can be removed once it is the only one.
+function tools(index, field) {
+  const moving = [["earlier", "↑", "Move the cut one sentence up", -1], ["later", "↓", "Move the cut one sentence down", 1]];
+  const buttons = [];
+  if (field === "title" && index) buttons.push(...moving, ["remove", "✕", "Remove the cut", 0]);
+  if (field === "inner" && cuts[index + 1]?.depth !== 2) buttons.push(["remove", "✕", "Remove the subtopic", 0]);
   return make("span", "tools", ...buttons.map(([name, sign, title, by]) => {
-    return Object.assign(make("button", name, sign), { title, ariaLabel: title, index, by });
+    return Object.assign(make("button", name, sign), { title, ariaLabel: title, index, field, by });
   }));
 }
 
 // A title that can be typed over, and its entry in the outline.
 function head(tag, index, field, ...before) {
   const [[title, place], [copy, where]] = [label(cuts[index], field), label(cuts[index], field)];
-  Object.assign(title, { contentEditable: "plaintext-only", role: "textbox", ariaLabel: "Title", index, field, link: copy });
-  const element = make(tag, "", ...before, title, place, ...(index && field === "title" ? [tools(index)] : []));
-  if (field === "title") parts.set(cuts[index].first, element);
+  Object.assign(title, { contentEditable: "plaintext-only", enterKeyHint: "done", role: "textbox", ariaLabel: "Title" });
+  Object.assign(title, { index, field, link: copy });
+  const element = make(tag, "", ...before, title, place, tools(index, field));
+  heads[field].set(cuts[index].first, element);
   return [element, link(tag === "h2" ? "" : "sub", element, ...before.map((each) => each.cloneNode(true)), copy, where)];
 }
 
 function link(className, target, ...children) {
   const button = make("button", className, ...children);
-  button.onclick = () => scrollTo(target);
+  button.onclick = () => {
+    if (isOutlineOpen()) closeOutline();
+    scrollTo(target);
+  };
   return button;
+}
+
+// On a narrow screen the outline is opened by a button, and covers the text.
+const isOutlineOpen = () => byId("contents").ariaExpanded === "true";
+
+function openOutline() {
+  byId("contents").ariaExpanded = "true";
+  outline.querySelector("[aria-current]")?.focus();
+}
+
+function closeOutline() {
+  byId("contents").ariaExpanded = "false";
+  main.focus({ preventScroll: true });
 }
 
 // The topic that cuts[from] opens, with its subtopics up to cuts[to].
@@ -104,7 +100,9 @@ function build(from, to, index) {
   if (data.times) for (const each of [heading, button]) each.style.setProperty("--untitled", `"Part ${index + 1}"`);
   if (index && topic.score !== undefined) heading.lastChild.before(make("small", "", `boundary ${topic.score.toFixed(2)}`));
   const keywords = topic.next === edge(to) ? topic.keywords : []; // those of another stretch would mislead
-  const section = make("section", "", heading, make("ul", "keywords", ...keywords.map((word) => make("li", "", word))));
+  const section = make("section", "", heading, make("ul", "keywords", ...keywords.map((word) => directed(make("li", "", word)))));
+  const summary = summaryOf(edge(from), edge(to));
+  if (summary) heading.after(directed(make("p", "summary", summary)));
   const entry = make("div", "", button);
   for (let at = from; at < to; at++) {
     const hasInner = at === from && topic.inner !== undefined;
@@ -128,7 +126,8 @@ function render() {
   const reading = main.scrollTop && shown.length ? offsetAt(main.scrollTop) : 0;
   const hadFocus = main.contains(document.activeElement);
   const firsts = [...cuts.keys()].filter((at) => cuts[at].depth === 1);
-  parts.clear();
+  for (const each of Object.values(heads)) each.clear();
+  main.style.removeProperty("--slack");
   shown = firsts.map((from, index) => build(from, firsts[index + 1] ?? cuts.length, index));
   for (const [id, part] of [["text", "section"], ["outline", "entry"], ["bands", "band"], ["cuts", "cut"]]) {
     fill(byId(id), shown.map((topic) => topic[part]));
@@ -143,47 +142,9 @@ function render() {
   follow();
 }
 
-function scrollTo(element) {
-  main.scrollTop += element.getBoundingClientRect().top - main.getBoundingClientRect().top - 16;
-}
-
-const topicAt = (height) => shown[lastWhere(shown.length, (index) => shown[index].section.offsetTop <= height)];
-
-function offsetAt(height) {
-  const { section, start, end } = topicAt(height);
-  return start + (end - start) * Math.min(1, Math.max(0, (height - section.offsetTop) / section.offsetHeight));
-}
-
-function goTo(offset) {
-  if (!shown.length) return;
-  const { section, start, end } = shown[lastWhere(shown.length, (index) => shown[index].start <= offset)];
-  main.scrollTop = section.offsetTop + (section.offsetHeight * (offset - start)) / (end - start);
-}
-
-// Marks the part in sight, under the plot and in the outline.
-function follow() {
-  if (!shown.length || !main.clientHeight) return; // a hidden frame has no layout yet
-  const [top, bottom] = [main.scrollTop, main.scrollTop + main.clientHeight].map(offsetAt).map(across);
-  byId("window").setAttribute("x", top);
-  byId("window").setAttribute("width", Math.max(3, bottom - top));
-  const button = topicAt(main.scrollTop + 40).entry.firstChild;
-  if (button.hasAttribute("aria-current")) return;
-  outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  button.setAttribute("aria-current", "true");
-  const above = button.offsetTop - outline.scrollTop;
-  if (above < 0 || above > outline.clientHeight - 40) outline.scrollTop = button.offsetTop - outline.clientHeight / 2;
-}
-
 if (data.name) document.title = byId("name").textContent = data.name;
+main.dir = outline.dir = isMirrored ? "rtl" : "ltr";
 main.classList.toggle("long", length > LONG);
 byId("bars").setAttribute("d", data.bars.map(([offset, percent]) => stem(offset, percent / 100)).join(""));
 byId("gold").setAttribute("d", [...gold].map((piece) => stem(data.offsets[piece], 1)).join(""));
 byId("gold-key").hidden = !data.gold;
-slider.max = data.steps.length - 1;
-slider.value = data.step;
-main.onscroll = window.onresize = follow;
-plot.onclick = (event) => {
-  const { left, width } = plot.getBoundingClientRect();
-  goTo((length * (event.clientX - left)) / width);
-};
-render();

@@ -5,7 +5,7 @@ import hashlib
 import html
 import json
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
@@ -16,6 +16,9 @@ from ...core.errors import TopicsegError
 from ...core.files import write_whole
 from ...topics.analysis import Analysis
 from .data import page_data
+from .opening import OpeningTopic, complete_opening
+
+_SCRIPTS = ("basics.js", "cuts.js", "saving.js", "page.js", "scrolling.js", "editing.js", "controls.js")
 
 
 @dataclass(frozen=True)
@@ -36,18 +39,34 @@ class Page:
         )
 
 
-def make_page(analysis: Analysis, granularity: float, gold: Iterable[int] | None) -> Page:
+def make_page(
+    analysis: Analysis,
+    granularity: float,
+    gold: Iterable[int] | None,
+    opening: Sequence[OpeningTopic] | None = None,
+    *,
+    spoken: bool = False,
+) -> Page:
     """Build the page for an analysed document. `gold` holds the character offsets of true boundaries to compare with.
+
+    With an `opening`, the page starts with exactly those topics, and the slider treats them as a person's own edits.
+    `spoken` marks a transcript that has no times, so that it is still saved as speech.
 
     The user's text goes in only as JSON, and the script shows it as text nodes, so it is never read as HTML.
     """
-    starts = None if gold is None else _gold_starts(gold, len(analysis.document.text))
-    data = {"name": analysis.document.id, **page_data(analysis, granularity, starts)}
+    document = analysis.document
+    starts = None if gold is None else _gold_starts(gold, len(document.text))
+    topics = complete_opening(opening, document) if opening is not None and len(analysis.units) else []
+    data = {
+        "name": document.id,
+        "spoken": spoken or bool(document.times),
+        **page_data(analysis, granularity, starts, topics),
+    }
     compact = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    script = "\n".join(['"use strict";', *map(_resource, ("saving.js", "cuts.js", "page.js", "editing.js"))])
+    script = "\n".join(['"use strict";', *map(_resource, _SCRIPTS)])
     return Page(
         Template(_resource("page.html")).substitute(
-            lang=analysis.document.lang,
+            lang=document.lang,
             style=_resource("page.css"),
             data=printable_json(compact).replace("<", r"\u003c"),  # it could end the script element
             script=script,

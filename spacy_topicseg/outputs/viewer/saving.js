@@ -6,7 +6,7 @@ const thousandths = (seconds) => Math.round(seconds * 1000);
 const stamp = (seconds) => `${pad(seconds / 3600)}:${minutes(seconds)}.${pad(thousandths(seconds) % 1000, 3)}`;
 const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#x27;" };
 const escaped = (text, signs) => text.replace(signs, (sign) => ENTITIES[sign]);
-const oneLine = (text) => text.replace(/[\s\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069\ufffe\uffff]+/gu, " ").trim();
+const [FEWEST_CHAPTERS, SHORTEST_SECONDS] = [3, 10]; // or else YouTube shows no chapters at all
 
 function chaptersOf(cuts) {
   const topics = cuts.filter((cut) => cut.depth === 1);
@@ -43,18 +43,31 @@ const FORMATS = {
       const start = data.offsets[first];
       return [[start, depth, title], ...(inner === undefined ? [] : [[start, 2, inner]])];
     });
-    const [id, spoken, text] = [data.name || null, Boolean(data.times), data.pieces.join("")];
-    return JSON.stringify({ format: 1, id, spoken, text, layout: data.layout, boundaries }) + "\n";
+    const summaries = cuts.filter((cut) => cut.depth === 1).flatMap(({ first }, at, topics) => {
+      const summary = summaryOf(first, topics[at + 1]?.first ?? data.pieces.length);
+      return summary ? [[data.offsets[first], summary]] : [];
+    });
+    const [id, spoken, text] = [data.name || null, data.spoken, data.pieces.join("")];
+    const row = { format: 1, id, spoken, text, layout: data.layout, boundaries };
+    return JSON.stringify(summaries.length ? { ...row, summaries } : row) + "\n";
   }],
 };
 
-// Returns what to tell the user.
+// Returns the name of the file.
 function saveAs(format, cuts) {
   const [, ending, write] = FORMATS[format];
   const download = `${data.name.split(/[\\/]/).at(-1).replace(/\.\w+$/, "") || "topics"}.${ending}`;
   const href = URL.createObjectURL(new Blob([write(cuts)], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download }).click();
-  const chapters = format === "youtube" ? chaptersOf(cuts) : null;
-  const refused = chapters && (chapters.length < 3 || chapters.some(({ start, end }) => end - start < 10));
-  return `Saved ${download}.${refused ? " YouTube needs three chapters or more, of at least ten seconds each." : ""}`;
+  return download;
+}
+
+// Why YouTube would show no chapters for these cuts, or "".
+function youtubeWarning(cuts) {
+  const chapters = chaptersOf(cuts);
+  if (chapters.length < FEWEST_CHAPTERS) return `YouTube needs at least ${FEWEST_CHAPTERS} chapters, and this has ${chapters.length}.`;
+  const short = chapters.findIndex(({ start, end }) => thousandths(end - start) < thousandths(SHORTEST_SECONDS));
+  if (short < 0) return "";
+  const which = `chapter ${short + 1}, at ${clock(chapters[short].start)},`;
+  return `YouTube needs chapters of at least ${SHORTEST_SECONDS} seconds, and ${which} is shorter.`;
 }

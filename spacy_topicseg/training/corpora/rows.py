@@ -26,6 +26,10 @@ def has_labels(row: Row) -> bool:
     return _form(row) != "text"
 
 
+def is_corpus_line(row: Row) -> bool:
+    return "layout" in row and "format" in row and "boundaries" in row
+
+
 def record_from_row(row: Row, default_id: str, heading_pattern: re.Pattern[str] | None = None) -> Record:
     id = default_id if row.get("id") is None else str(row["id"])
     readers: dict[str, Callable[[Row, str], Record]] = {
@@ -45,7 +49,7 @@ def _form(row: Row) -> str:
 
     The types of the values are checked too, since in other programs' rows "topics" are tags and "segments" are timings.
     """
-    if "layout" in row and "format" in row and "boundaries" in row:
+    if is_corpus_line(row):
         return "layout"
     if "boundaries" in row:
         return "boundaries"
@@ -64,12 +68,12 @@ def _from_markdown(row: Row, id: str, pattern: re.Pattern[str] | None) -> Record
 
 
 def _from_offsets(row: Row, id: str) -> Record:
-    return _checked(as_document(_text(row), id), _boundaries(row))
+    return _checked(as_document(_text(row), id), stated_boundaries(row))
 
 
 def _from_corpus(row: Row, id: str) -> Record:
     record = record_from_dict({"text": "", **row, "id": id, "boundaries": []})
-    return replace(_checked(replace(record.document, text=_text(row)), _boundaries(row)), source=record.source)
+    return replace(_checked(replace(record.document, text=_text(row)), stated_boundaries(row)), source=record.source)
 
 
 def _from_topics(row: Row, id: str) -> Record:
@@ -107,7 +111,7 @@ def _from_units(row: Row, id: str) -> Record:
     return record_from_passages(passages, id, "")
 
 
-def _boundaries(row: Row) -> list[Boundary]:
+def stated_boundaries(row: Row) -> list[Boundary]:
     """Parse a row's "boundaries". Each is a character offset, or a list of offset, depth and optionally heading."""
     given = row["boundaries"]
     if not isinstance(given, list) or any(isinstance(each, list) and not 0 < len(each) <= 3 for each in given):
