@@ -11,10 +11,10 @@ from ..readers.files import read_all
 Item = TypeVar("Item")
 
 
-def read_one(path: str, encoding: str | None, *, id: str | None = None, **settings: Any) -> Document:
-    """Read the document with this id, or the only one. `settings` are those of `read_all`."""
+def read_one(path: str, encoding: str | None, **settings: Any) -> Document:
+    """Read the only document of a file. `settings` are those of `read_all`."""
     documents = read_all(path, encoding=encoding, **settings)
-    return choose_one(((document.id, document) for document in documents), path, id)
+    return choose_one(((document.id, document) for document in documents), path, None)
 
 
 def choose_one(items: Iterable[tuple[str, Item]], path: str, id: str | None) -> Item:
