@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .outputs.chunks import Chunk
     from .pipeline.extensions import register_extensions
     from .pipeline.layout import make_doc
+    from .pipeline.outlines import for_displacy
     from .pipeline.spans import restore_topics
     from .readers.files import read, read_all
     from .topics.outline import Topic
@@ -24,6 +25,7 @@ __all__ = [
     "Topic",
     "TopicsegError",
     "chunk",
+    "for_displacy",
     "make_doc",
     "read",
     "read_all",
@@ -35,7 +37,12 @@ __all__ = [
 ]
 
 _HOMES = {"Chunk": "outputs.chunks", "Document": "core.document", "Topic": "topics.outline"}
-_HOMES |= {"TopicsegError": "core.errors", "ChatServer": "llm.server", "LanguageModel": "llm.settings"}
+_HOMES |= {
+    "TopicsegError": "core.errors",
+    "for_displacy": "pipeline.outlines",
+    "ChatServer": "llm.server",
+    "LanguageModel": "llm.settings",
+}
 _HOMES |= {"make_doc": "pipeline.layout", "read": "readers.files", "read_all": "readers.files"}
 _HOMES |= {"register_extensions": "pipeline.extensions", "restore_topics": "pipeline.spans"}
 

@@ -14,12 +14,13 @@ from .llm.settings import Ask, LanguageModelError
 from .readers.strings import as_document
 from .titles import Titler
 from .topics.analysis import Analysis, Segmenter, bundled_segmenter
-from .topics.outline import Topic
+from .topics.outline import Outline, Topic
 
 if TYPE_CHECKING:
     from .outputs.chunks import Chunk
     from .outputs.viewer.page import Page
 
+Source = str | Document | Any  # also a Doc, or a document of Docling
 Part = TypeVar("Part")
 ErrorHandler = Callable[[TopicsegError], object]
 
@@ -27,7 +28,7 @@ _BATCH_CHARACTERS, _BATCH_DOCUMENTS = 100_000, 128
 
 
 def segment(
-    source: str | Document,
+    source: Source,
     *,
     granularity: float = 0.5,
     n_topics: int | None = None,
@@ -58,12 +59,12 @@ def segment(
     if n_topics is not None:
         raise TopicsegError("an outline does not go with a number of topics: it has one topic for each title")
     entries = parse_entries(outline)
-    analysis, cuts, titles = align(load_segmenter(model), as_document(source), entries)
+    analysis, cuts, titles = align(load_segmenter(model), _document(source), entries)
     return with_language_model(analysis, llm, keep_cuts=True).outline_at(cuts, granularity, titler, titles).to_topics()
 
 
 def segment_all(
-    sources: Iterable[str | Document],
+    sources: Iterable[Source],
     *,
     granularity: float = 0.5,
     n_topics: int | None = None,
@@ -87,10 +88,10 @@ def segment_all(
 
 
 def chunk(
-    source: str | Document,
+    source: Source,
     max_size: int,
     *,
-    min_size: int = 0,
+    min_size: int | None = None,
     overlap: float = 0,
     tokenizer: Any = None,
     prefix_titles: bool = False,
@@ -103,9 +104,10 @@ def chunk(
     """Cut a text at its topics and subtopics, and at the likeliest further places that the limits need.
 
     Args:
-        source: A text, or a document from `read`.
+        source: A text, a document from `read`, or a Doc. If that has topics, they are used.
         max_size: No chunk's `text` is larger, with its overlap, prefix and special tokens.
-        min_size: Smaller chunks are merged or rebalanced, where the maximum allows it.
+        min_size: Smaller chunks are merged or rebalanced, where the maximum allows it. By default, chunks under
+            half of the maximum are joined where no sentence is split and no heading is lost.
         overlap: The most that a chunk repeats of the text before it. Below 1, a share of `max_size`.
         tokenizer: What sizes count; characters by default. A Hugging Face tokenizer, a tiktoken encoding,
             a function from a string to a count, the path of a tokenizer.json, a name on the Hugging Face Hub,
@@ -123,15 +125,16 @@ def chunk(
         "tokenizer": tokenizer,
         "prefix_titles": prefix_titles,
         "repeat_headers": repeat_headers,
+        "outline": _own_outline(source, titler, llm),
     }
     return next(chunk_all([source], max_size, **sizes, granularity=granularity, model=model, titler=titler, llm=llm))
 
 
 def chunk_all(
-    sources: Iterable[str | Document],
+    sources: Iterable[Source],
     max_size: int,
     *,
-    min_size: int = 0,
+    min_size: int | None = None,
     overlap: float = 0,
     tokenizer: Any = None,
     model: str | Path | None = None,
@@ -151,19 +154,50 @@ def chunk_all(
 
 
 def view(
-    source: str | Document,
+    source: Source,
     *,
     granularity: float = 0.5,
     gold: Iterable[int] | None = None,
     model: str | Path | None = None,
+    llm: Ask | None = None,
 ) -> "Page":
     """Make an HTML page of the topics, with a slider that starts at `granularity`.
 
-    `gold` holds the character offsets where the true topics start. The page has `.html` and `.save(path)`.
+    `gold` holds the character offsets where the true topics start. The page has `.html` and `.save(path)`. It
+    opens on a Doc's own topics if there are any, or on those of the language model `llm`.
     """
+    from .outputs.viewer.opening import opening_of
     from .outputs.viewer.page import make_page
 
-    return make_page(analyze(source, model), granularity, gold)
+    check_writers(None, llm)
+    outline, analysis = _own_outline(source, None, llm), analyze(source, model)
+    if llm is not None:
+        outline = with_language_model(analysis, llm).outline(granularity)
+    return make_page(analysis, granularity, gold, opening_of(outline) if outline else None)
+
+
+def _is_doc(source: Source) -> bool:
+    """Tell whether the source is a Doc, without importing spaCy for one that is not."""
+    return "spacy.tokens" in sys.modules and isinstance(source, sys.modules["spacy.tokens"].Doc)
+
+
+def _document(source: Any) -> Document:
+    if not _is_doc(source):
+        return as_document(source)
+    from .pipeline.layout import document_of
+
+    return document_of(source)
+
+
+def _own_outline(source: Any, titler: Titler | None, llm: Ask | None) -> Outline | None:
+    """Return the topics that the source has already, if it is a Doc."""
+    if not _is_doc(source):
+        return None
+    from .pipeline.outlines import outline_of
+
+    if (outline := outline_of(source)) and (titler or llm):
+        raise TopicsegError("this Doc has its topics and titles already: set titler or llm on the component instead")
+    return outline
 
 
 def _for_each(
@@ -187,15 +221,15 @@ def _for_each(
     return map(settled, map_documents(work, analyses, llm))  # unlike a generator, a map outlives an error
 
 
-def analyze(source: str | Document, model: str | Path | None = None) -> Analysis:
-    return load_segmenter(model).analyze([as_document(source)])[0]
+def analyze(source: Source, model: str | Path | None = None) -> Analysis:
+    return load_segmenter(model).analyze([_document(source)])[0]
 
 
-def analyze_all(sources: Iterable[str | Document], model: str | Path | None = None) -> Iterator[Analysis]:
-    if isinstance(sources, str | bytes | Document) or not isinstance(sources, Iterable):
+def analyze_all(sources: Iterable[Source], model: str | Path | None = None) -> Iterator[Analysis]:
+    if isinstance(sources, str | bytes | Document) or _is_doc(sources) or not isinstance(sources, Iterable):
         raise TopicsegError(f"expected several texts or Documents, such as a list, not one {type(sources).__name__}")
     analyze_batch = load_segmenter(model).analyze
-    return (analysis for batch in _batches(map(as_document, sources)) for analysis in analyze_batch(batch))
+    return (analysis for batch in _batches(map(_document, sources)) for analysis in analyze_batch(batch))
 
 
 def _batches(documents: Iterator[Document]) -> Iterator[list[Document]]:

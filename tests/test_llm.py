@@ -67,7 +67,7 @@ def test_any_reply_gives_topics_that_tile_the_text_or_an_error_that_names_it(ans
     try:
         topics = segment(TALK, llm=lambda prompt: answer if lines_of(prompt) else Reader()(prompt))
     except TopicsegError as error:
-        assert str(error).startswith(f"{TALK.id}: ")  # noqa: PT017
+        assert str(error).startswith(f"{TALK.id}: ")
         return
     assert "".join(topic.text for topic in topics) == TALK.text
     assert all(a.start_time < b.start_time for a, b in pairwise(topics))

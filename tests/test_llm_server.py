@@ -92,7 +92,7 @@ def test_a_dead_server_and_a_silent_one_are_named():
     with (
         socket.socket() as unused,
         pytest.raises(TopicsegError, match=r"en\.txt: .*127\.0\.0\.1:\d+ cannot be reached"),
-    ):  # noqa: PT012
+    ):
         unused.bind(("127.0.0.1", 0))
         segment(read(EN), llm=ChatServer("tiny", f"http://127.0.0.1:{unused.getsockname()[1]}/v1"))
     done = threading.Event()

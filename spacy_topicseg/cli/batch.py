@@ -53,7 +53,7 @@ class Job:
         return read_documents(file, self.settings)
 
     def on_threads(self, files: Iterable[Path], jobs: int) -> Generator[list[Result], None, None]:
-        """Yield the result of each document of the files, with `jobs` of them waiting for the language model at once."""
+        """Yield the result of each document of the files, with `jobs` of them at the language model at once."""
         _set_up_process(self.gpu)
         list(self.render([Document("")]))  # a wrong model or setting ends the run here, and nothing is sent
 

@@ -17,7 +17,7 @@ from .titler import load_titler
 def chunk(
     files: options.Files,
     max_size: Annotated[int, typer.Option(min=1, metavar="N", help="No chunk is larger than this.")],
-    min_size: options.MinSize = 0,
+    min_size: options.MinSize = None,
     overlap: options.Overlap = 0,
     tokenizer: options.Tokenizer = None,
     prefix_titles: options.PrefixTitles = False,

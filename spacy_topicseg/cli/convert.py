@@ -30,6 +30,12 @@ def convert(
     unlabelled: Annotated[
         bool, typer.Option("--unlabelled", help="Keep documents without boundaries, for the coherence model.")
     ] = False,
+    spacy: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LANG", help="Also write each part as .spacy, with this language's tokenizer, such as en."
+        ),
+    ] = None,
     heading_pattern: options.HeadingPattern = None,
     encoding: options.Encoding = None,
     whole_page: options.WholePage = False,
@@ -40,13 +46,23 @@ def convert(
 
     files = [output / f"{name}.jsonl" for name in PARTS]
     _check(source, output, files, dev, test)
+    binaries = [file.with_suffix(".spacy") for file in files]
+    _check_binaries(binaries, is_wanted=spacy is not None)
     collector = Collector(
-        unlabelled=unlabelled, encoding=encoding, whole_page=whole_page, heading_pattern=heading_pattern, exclude=files
+        unlabelled=unlabelled,
+        encoding=encoding,
+        whole_page=whole_page,
+        heading_pattern=heading_pattern,
+        exclude=files + binaries,
     )
     parts = dict(zip(files, split_records(collector.read(source), dev, test, collector.skip_copy), strict=True))
     with write_together(output) as draft:  # a new train.jsonl beside an old test.jsonl would flatter every score
         for file, part in parts.items():
             write_records(draft / file.name, part)
+            if spacy is not None:
+                from ..pipeline.corpus import write_doc_bin
+
+                write_doc_bin(draft / f"{file.stem}.spacy", part, spacy)
     for file, part in parts.items():
         boundaries = sum(len(record.boundaries) for record in part)
         print(f"{printable(str(file))}: {len(part)} documents, {boundaries} boundaries")
@@ -69,6 +85,13 @@ def _check(source: Path, output: Path, files: Sequence[Path], dev: float, test: 
             raise TopicsegError(
                 f"{file}: this holds rows that convert did not write, which would be lost; choose another output"
             )
+
+
+def _check_binaries(binaries: Sequence[Path], is_wanted: bool) -> None:
+    """Refuse to write over a `.spacy` file, which may be the user's own: its content does not tell who wrote it."""
+    for file in binaries if is_wanted else ():
+        if file.exists():
+            raise TopicsegError(f"{file}: this would be overwritten; remove it, or choose another output")
 
 
 def _is_converted(file: Path) -> bool:

@@ -19,7 +19,7 @@ def dataset(
     max_size: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Add chunks of at most this size, in place of topics.")
     ] = None,
-    min_size: options.MinSize = 0,
+    min_size: options.MinSize = None,
     overlap: options.Overlap = 0,
     tokenizer: options.Tokenizer = None,
     prefix_titles: options.PrefixTitles = False,

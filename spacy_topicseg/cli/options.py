@@ -42,7 +42,10 @@ Titler = Annotated[
     typer.Option(metavar="MODULE:FUNCTION", help="Your own function from a list of topics' texts to their titles."),
 ]
 
-MinSize = Annotated[int, typer.Option(min=0, metavar="N", help="The least size of a chunk, where the maximum allows.")]
+MinSize = Annotated[
+    int | None,
+    typer.Option(min=0, metavar="N", help="The least size of a chunk. By default scraps are joined; 0 keeps them."),
+]
 Overlap = Annotated[
     float,
     typer.Option(

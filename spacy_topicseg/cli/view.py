@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from ..core.errors import TopicsegError
+from . import llm as llm_options
 from . import options
 from .console import open_output, warn
 
@@ -21,6 +23,11 @@ def view(
         str | None, typer.Option("--id", metavar="ID", help="Which document to show, where FILE holds several.")
     ] = None,
     model: options.Model = None,
+    llm_name: llm_options.Name = None,
+    llm_url: llm_options.Url = None,
+    llm_context: llm_options.Context = None,
+    llm_mode: llm_options.Mode = None,
+    llm_option: llm_options.Fields = None,
     encoding: options.Encoding = None,
     whole_page: options.WholePage = False,
     notes: options.Notes = False,
@@ -28,11 +35,14 @@ def view(
 ) -> None:
     """Print an HTML page of a document's topics."""
     from ..api import analyze
+    from ..llm.reading import with_language_model
+    from ..outputs.viewer.opening import opening_of
     from ..outputs.viewer.page import make_page
     from ..readers.settings import ReadSettings
     from .inputs import choose_one
     from .reopening import read_viewed
 
+    llm = llm_options.language_model(llm_name, llm_url, llm_context, llm_mode, llm_option)
     starts = opening = None
     if not gold:
         document, opening, spoken = choose_one(read_viewed(file, ReadSettings(encoding, whole_page, notes)), file, id)
@@ -44,5 +54,14 @@ def view(
         document, spoken = record.document, record.spoken
         starts = [boundary.start for boundary in record.boundaries if boundary.depth <= 1]
 
+    if llm and opening:
+        raise TopicsegError(
+            f"{file}: this has cuts of its own, which --llm would replace; add --gold to compare the two"
+        )
+
     with open_output(output, [file]) as page:
-        page.write(make_page(analyze(document, model), granularity, starts, opening, spoken=spoken).html)
+        analysis = analyze(document, model)
+        if llm:
+            with llm_options.showing_tokens(llm):
+                opening = opening_of(with_language_model(analysis, llm).outline(granularity))
+        page.write(make_page(analysis, granularity, starts, opening, spoken=spoken).html)

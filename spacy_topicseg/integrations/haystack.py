@@ -32,7 +32,7 @@ class TopicSplitter:
         self,
         max_size: int = 4000,
         *,
-        min_size: int = 0,
+        min_size: int | None = None,
         overlap: float = 0,
         tokenizer: Any = None,
         prefix_titles: bool = False,

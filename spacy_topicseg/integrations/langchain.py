@@ -52,8 +52,7 @@ class TopicLoader(BaseLoader):
 class TopicTextSplitter(TextSplitter):
     """Splits where the subject changes, and never gives a chunk above `chunk_size`.
 
-    Each document's metadata gets "titles": those of its topic and its subtopic. With `flat_metadata`, and for the
-    documents of `TopicLoader`, it gets the chunk's headings, pages, times, index and language too.
+    Each document's metadata gets what `chunk_metadata` gives.
     """
 
     def __init__(
@@ -62,7 +61,7 @@ class TopicTextSplitter(TextSplitter):
         chunk_overlap: int = 0,
         length_function: Callable[[str], int] = len,
         *,
-        min_chunk_size: int = 0,
+        min_chunk_size: int | None = None,
         markdown: bool = False,
         granularity: float = 0.5,
         model: str | Path | None = None,

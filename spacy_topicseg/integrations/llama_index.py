@@ -75,13 +75,12 @@ class TopicReader(BaseReader):
 class TopicNodeParser(NodeParser):
     """Splits where the subject changes, and never gives a node that is above `chunk_size` with its metadata.
 
-    Each node's metadata gets "titles": those of its topic and its subtopic. With `flat_metadata`, and for the
-    documents of `TopicReader`, it gets the chunk's headings, pages, times, index and language too.
+    Each node's metadata gets what `chunk_metadata` gives.
     """
 
     chunk_size: int = Field(default=4000, description="The largest size of a node's text, with its metadata.")
     chunk_overlap: int = Field(default=0, description="The most that a node repeats of the text before it.")
-    min_chunk_size: int = Field(default=0, description="Smaller nodes are merged or rebalanced.")
+    min_chunk_size: int | None = Field(default=None, description="As `min_size` in `chunk`.")
     tokenizer: Any = Field(default=None, description="What sizes count, as in `chunk`. Characters by default.")
     markdown: bool = Field(default=False, description="Whether to read the texts as Markdown.")
     granularity: float = Field(default=0.5, description="From 0 to 1. Higher gives more topics.")
@@ -139,7 +138,7 @@ class TopicNodeParser(NodeParser):
         for node, each in zip(nodes, chunks, strict=True):
             node.start_char_idx, node.end_char_idx = each.start + shift, each.end + shift
             added = chunk_metadata(each, self.flat_metadata)
-            node.metadata |= added
+            node.metadata |= added | {"topic_start": each.topic_start + shift, "topic_end": each.topic_end + shift}
             node.excluded_embed_metadata_keys = [*dict.fromkeys([*node.excluded_embed_metadata_keys, *added])]
             node.excluded_llm_metadata_keys = [*dict.fromkeys([*node.excluded_llm_metadata_keys, *added])]
         return nodes

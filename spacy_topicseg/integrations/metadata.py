@@ -13,9 +13,10 @@ def chunk_metadata(chunk: Chunk, flat: bool) -> dict[str, Any]:
     """
     values: dict[str, Any] = {"titles": chunk.titles, "headings": chunk.headings, "pages": chunk.pages}
     if flat:
-        values = {"titles": " > ".join(dict.fromkeys(chunk.titles)), "headings": " > ".join(chunk.headings) or None}
+        values = {"titles": " > ".join(chunk.titles), "headings": " > ".join(chunk.headings) or None}
         values |= {"first_page": chunk.pages[0], "last_page": chunk.pages[-1]} if chunk.pages else {}
-    values |= {"chunk_index": chunk.index, "lang": chunk.lang}
+    values |= {"chunk_id": chunk.id, "chunk_index": chunk.index, "lang": chunk.lang}
+    values |= {"topic_start": chunk.topic_start, "topic_end": chunk.topic_end}
     values |= {"start_time": chunk.start_time, "end_time": chunk.end_time}
     return {key: value for key, value in values.items() if value not in (None, [])}
 

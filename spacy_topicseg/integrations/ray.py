@@ -113,6 +113,7 @@ def _column_type(name: str) -> "pyarrow.DataType":
     offsets = [("start", int64()), ("end", int64())]
     if name == "chunks":
         context = [("titles", list_(string())), ("headings", list_(string())), ("index", int64()), ("lang", string())]
-        return list_(struct([*offsets, ("text", string()), ("size", int64()), *context]))
+        for_index = [("topic_start", int64()), ("topic_end", int64()), ("chunk_id", string())]
+        return list_(struct([*offsets, ("text", string()), ("size", int64()), *context, *for_index]))
     topic = [*offsets, ("score", float64()), ("title", string()), ("keywords", list_(string()))]
     return list_(struct([*topic, ("subtopics", list_(struct(topic)))]))

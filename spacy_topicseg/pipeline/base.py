@@ -12,6 +12,7 @@ import srsly
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
+from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
@@ -22,24 +23,36 @@ from ..inference.decoding.stored import FORMAT, is_current, read_rule
 from ..legacy.architectures import Unloaded
 from ..legacy.models import load_if_first_edition
 from ..legacy.rules import upgrade_rule
+from ..llm.reading import check_writers, map_documents, with_language_model
+from ..llm.settings import Ask
 from ..models.base import Resources, TopicModel
 from ..models.forks import safe_after_fork
 from ..text.units import Units
+from ..titles import Titler
+from ..topics.alignment import align, parse_entries
 from ..topics.analysis import Analysis, Segmenter
+from ..topics.outline import Outline
+from ..topics.regrouping import at_sentences
 from .extensions import register_extensions
 from .layout import document_of
 from .requirements import add_saved_requirements
 from .spans import write_spans
+from .tokens import sentence_starts
 
 _PARTS = ("cfg", "model")
 _loading = threading.Lock()
 
 
 class TopicPipe(TrainablePipe):
-    """The decision rule is saved in `cfg`. The user's settings are not, so that they can be overridden on loading."""
+    """The decision rule is saved in `cfg`. The user's settings are not, so that they can be overridden on loading.
+
+    `titler` and `llm` are attributes and never part of a config, so that a saved pipeline cannot send text anywhere.
+    """
 
     fitting_models: ClassVar[str]  # for the error that a model of another kind gets
     model: TopicModel
+    titler: Titler | None = None
+    llm: Ask | None = None
 
     def __init__(
         self,
@@ -87,8 +100,46 @@ class TopicPipe(TrainablePipe):
     def set_annotations(self, docs: Iterable[Doc], analyses: Iterable[Analysis]) -> None:
         register_extensions()  # an unpickled component was made in another process
         for doc, analysis in zip(docs, analyses, strict=True):
+            self._annotate(doc, analysis, self._outline(doc, analysis))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """With a language model, several Docs wait for it at once, and an error costs only its own Doc."""
+        if self.llm is None:
+            yield from super().pipe(stream, batch_size=batch_size)
+            return
+        register_extensions()
+        for docs in minibatch(stream, batch_size):
+            pairs = list(zip(docs, self.predict(docs), strict=True))
+            outlines = map_documents(lambda pair: self._outline(*pair), pairs, self.llm)
+            for (doc, analysis), outline in zip(pairs, outlines, strict=True):
+                try:
+                    if isinstance(outline, Exception):
+                        raise outline  # spaCy's handlers expect to be called while it is being handled
+                    self._annotate(doc, analysis, outline)
+                except TopicsegError as error:
+                    self.get_error_handler()(self.name, self, [doc], error)
+                else:
+                    yield doc
+
+    def _outline(self, doc: Doc, analysis: Analysis) -> Outline | None:
+        """Cut a Doc by its own settings and the component's. If it has sentences, the cuts go between those."""
+        check_writers(self.titler, self.llm)
+        sentences = sentence_starts(doc)
+        if doc._.outline is None:
             n_topics = self.n_topics if doc._.n_topics is None else doc._.n_topics
-            write_spans(doc, analysis.outline(self.granularity, n_topics), self.spans_key)
+            check_settings(self.granularity, n_topics)
+            analysis = analysis if sentences is None else at_sentences(analysis, sentences)
+            return with_language_model(analysis, self.llm, n_topics).outline(self.granularity, n_topics, self.titler)
+        if doc._.n_topics is not None:
+            raise TopicsegError("doc._.outline does not go with doc._.n_topics: it has one topic for each title")
+        segmenter = Segmenter(self.model, self.rule, lambda _: analysis.units)
+        aligned, cuts, titles = align(segmenter, analysis.document, parse_entries(doc._.outline), sentences)
+        aligned = with_language_model(aligned, self.llm, keep_cuts=True)
+        return aligned.outline_at(cuts, self.granularity, self.titler, titles)
+
+    def _annotate(self, doc: Doc, analysis: Analysis, outline: Outline | None) -> None:
+        if outline:
+            write_spans(doc, outline, self.spans_key, self.name)
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         return self.scorer(examples, spans_key=self.spans_key) if self.scorer else {}

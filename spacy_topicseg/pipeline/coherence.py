@@ -21,6 +21,8 @@ from ..models.base import Resources, TopicModel
 from ..models.coherence import CoherenceModel
 from ..readers.strings import as_document
 from ..text.units import Units
+from ..topics.analysis import Analysis
+from ..topics.outline import Outline
 from ..training.coherence_losses import pairwise_loss, pointwise_loss, ranking_accuracy
 from ..training.targets import LabelledUnits
 from ..training.word_vectors import Entries, build_table, file_vectors
@@ -44,6 +46,7 @@ class CoherenceScorer(TopicPipe):
         loss: str,
         alpha: float,
         neighbours: float | None,
+        overwrite: bool = False,
         **settings: Any,
     ) -> None:
         if loss not in ("pointwise", "pairwise"):
@@ -54,6 +57,7 @@ class CoherenceScorer(TopicPipe):
         self.loss = loss
         self.alpha = alpha
         self.neighbours = neighbours
+        self.overwrite = overwrite
 
     def coherence(self, a: str | Document | Doc, b: str | Document | Doc) -> float:
         """Return how well `b` follows `a`, from 0 to 1."""
@@ -65,12 +69,18 @@ class CoherenceScorer(TopicPipe):
             raise TopicsegError("coherence needs two texts, and one of these is empty or only a heading")
         return float(sigmoid(self.model.pair_scores(text_pair(first, second, self.model.shape)))[0])
 
-    def set_annotations(self, docs: Iterable[Doc], analyses: Iterable[Any]) -> None:
-        for doc, analysis in zip(docs, analyses, strict=True):
-            super().set_annotations([doc], [analysis])
-            gaps = analysis.prediction.gaps
-            offsets, scores = analysis.units.starts[gaps].tolist(), sigmoid(analysis.prediction.scores[gaps]).tolist()
-            doc._.coherence = tuple(zip(offsets, scores, strict=True))  # tuples, as serialization gives them back
+    def _outline(self, doc: Doc, analysis: Analysis) -> Outline | None:
+        """Return None for a Doc that is to keep the topics that another component or the user gave it."""
+        topics = doc.spans.get(self.spans_key)
+        if topics and topics.attrs.get("writer") != self.name and not self.overwrite:
+            return None
+        return super()._outline(doc, analysis)
+
+    def _annotate(self, doc: Doc, analysis: Any, outline: Outline | None) -> None:
+        super()._annotate(doc, analysis, outline)
+        gaps = analysis.prediction.gaps
+        offsets, scores = analysis.units.starts[gaps].tolist(), sigmoid(analysis.prediction.scores[gaps]).tolist()
+        doc._.coherence = tuple(zip(offsets, scores, strict=True))  # tuples, as serialization gives them back
 
     def initialize(
         self,

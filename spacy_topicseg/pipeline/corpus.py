@@ -1,5 +1,6 @@
 """The readers and the batcher of `spacy train`."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import cache
@@ -7,16 +8,18 @@ from itertools import chain
 from pathlib import Path
 from random import Random
 
+import spacy
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
+from ..core.errors import TopicsegError
 from ..training.augment.mixing import Mixture
 from ..training.corpora.record import Record, load_corpus
 from ..training.targets import group_by_length
-from .examples import make_example, units_of
+from .examples import gold_doc, make_example, units_of
 from .layout import attach_layout, make_doc
 
 Reader = Callable[[Language], Iterator[Example]]
@@ -77,6 +80,16 @@ class MixedReader:
             record = self._mixture().draw(rng, self._augment)
             doc = Doc(vocab, words=[record.document.text], spaces=[False])
             yield make_example(record, attach_layout(doc, record.document), self._spans_key, vocab)
+
+
+def write_doc_bin(path: Path, records: Iterable[Record], lang: str) -> None:
+    """Write records as a `.spacy` file, in the tokens of a blank pipeline of the language."""
+    try:
+        nlp = spacy.blank(lang)
+    except ImportError as error:
+        raise TopicsegError(f"spaCy has no tokenizer for {lang!r}: {error}") from error
+    nlp.max_length = sys.maxsize  # it guards a parser's memory
+    DocBin(docs=(gold_doc(record, nlp) for record in records), store_user_data=True).to_disk(path)
 
 
 def length_batcher(size: int, buffer: int = 512, seed: int = 0) -> Batcher:

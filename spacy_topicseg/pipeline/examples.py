@@ -6,6 +6,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 from spacy.vocab import Vocab
@@ -15,8 +16,9 @@ from ..text.units import Units, split_units
 from ..training.corpora.record import NESTED, TOP_LEVEL, UNKNOWN_DEPTH, Boundary, Record
 from ..training.metrics import Gold, Tally
 from ..training.targets import LabelledUnits
-from .layout import document_of
+from .layout import document_of, make_doc
 from .spans import SUBTOPIC_LABEL, TOPIC_LABEL, group_keys
+from .tokens import split_tokens, token_starts
 
 _UNKNOWN_LABEL = "UNKNOWN_DEPTH"
 # The units and boundaries of the Examples that `make_example` made, so that each text is split only once.
@@ -32,14 +34,7 @@ def make_example(record: Record, doc: Doc, spans_key: str, vocab: Vocab) -> Exam
     """
     text, marks = record.document.text, [Boundary(0), *record.boundaries]
     words = [text[start:end] for start, end in pairwise([*(mark.start for mark in marks), len(text)])]
-    reference, (topics, subtopics) = Doc(vocab, words=words, spaces=[False] * len(words)), group_keys(spans_key)
-    tops = [index for index, mark in enumerate(marks) if mark.depth == TOP_LEVEL]
-    reference.spans[topics] = [Span(reference, a, b, TOPIC_LABEL) for a, b in pairwise([*tops, len(marks)])]
-    spans = [
-        Span(reference, index, index + 1, _UNKNOWN_LABEL if mark.depth == UNKNOWN_DEPTH else SUBTOPIC_LABEL)
-        for index, mark in enumerate(marks)
-    ]
-    reference.spans[subtopics] = SpanGroup(reference, spans=spans, attrs={"headings": [mark.heading for mark in marks]})
+    reference = _with_gold(Doc(vocab, words=words, spaces=[False] * len(words)), marks, range(len(marks)), spans_key)
     _known[reference] = LabelledUnits(split_units(record.document), record.boundaries)
     return Example(doc, reference)
 
@@ -77,7 +72,8 @@ def labelled_units_of(example: Example, spans_key: str) -> LabelledUnits | None:
 def score_topics(examples: Iterable[Example], *, spans_key: str = "topics", **_: Any) -> dict[str, float | None]:
     """Return each of `Tally.scores` as `topics_near`, `topics_pk` and so on, and the same for `subtopics`.
 
-    Examples without gold are skipped.
+    The keys that start with `spans_` hold the near scores again, under the names that `spacy evaluate` prints. Examples
+    without gold are skipped.
     """
     tallies = {"topics": Tally(), "subtopics": Tally()}
     for example in examples:
@@ -85,7 +81,35 @@ def score_topics(examples: Iterable[Example], *, spans_key: str = "topics", **_:
             for (level, tally), key in zip(tallies.items(), group_keys(spans_key), strict=True):
                 predicted = [span.start_char for span in example.predicted.spans.get(key, ())]
                 Gold(labelled, level == "subtopics").add_to(tally, predicted)
-    return {f"{level}_{name}": value for level, tally in tallies.items() for name, value in tally.scores().items()}
+    scores = {f"{level}_{name}": value for level, tally in tallies.items() for name, value in tally.scores().items()}
+    return scores | {f"spans_{spans_key}_{letter}": value for letter, value in _near_scores(tallies["topics"]).items()}
+
+
+def _near_scores(tally: Tally) -> dict[str, float | None]:
+    """Return the precision, recall and F1 of the cuts near a boundary, or None for each if there are neither."""
+    if (f1 := tally.scores()["near"]) is None:
+        return dict.fromkeys("prf")
+    return {"p": tally.near_hits / max(tally.cuts, 1), "r": tally.near_hits / max(tally.boundaries, 1), "f": f1}
+
+
+def gold_doc(record: Record, nlp: Language) -> Doc:
+    """Tokenize a record into a Doc that has its topics and subtopics as spans, as a `.spacy` corpus holds them."""
+    doc, marks = make_doc(nlp, record.document), [Boundary(0), *record.boundaries]
+    split_tokens(doc, [mark.start for mark in marks])
+    return _with_gold(doc, marks, token_starts(doc).searchsorted([mark.start for mark in marks]).tolist(), "topics")
+
+
+def _with_gold(doc: Doc, marks: Sequence[Boundary], tokens: Sequence[int], spans_key: str) -> Doc:
+    """Give the Doc the topics and subtopics that `marks` start, each at its entry of `tokens`."""
+    topics, subtopics = group_keys(spans_key)
+    tops = [token for token, mark in zip(tokens, marks, strict=True) if mark.depth == TOP_LEVEL]
+    doc.spans[topics] = [Span(doc, first, stop, TOPIC_LABEL) for first, stop in pairwise([*tops, len(doc)])]
+    spans = [
+        Span(doc, first, stop, _UNKNOWN_LABEL if mark.depth == UNKNOWN_DEPTH else SUBTOPIC_LABEL)
+        for mark, (first, stop) in zip(marks, pairwise([*tokens, len(doc)]), strict=True)
+    ]
+    doc.spans[subtopics] = SpanGroup(doc, spans=spans, attrs={"headings": [mark.heading for mark in marks]})
+    return doc
 
 
 def _aligned(offsets: Sequence[int], reference: str, predicted: str) -> Sequence[int]:

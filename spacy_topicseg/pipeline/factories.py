@@ -62,6 +62,7 @@ def make_topic_segmenter(
         "loss": "pointwise",
         "alpha": 0.2,
         "neighbours": 0.8,
+        "overwrite": False,
     },
     default_score_weights={"coherence_accuracy": 1.0},
 )
@@ -76,6 +77,7 @@ def make_coherence_scorer(
     loss: str,
     alpha: float,
     neighbours: float | None,
+    overwrite: bool,
 ) -> TrainablePipe:
     from .coherence import CoherenceScorer
 
@@ -85,7 +87,9 @@ def make_coherence_scorer(
         "spans_key": spans_key,
         "scorer": scorer,
     }
-    pipe = CoherenceScorer(nlp.vocab, model, name, loss=loss, alpha=alpha, neighbours=neighbours, **settings)
+    pipe = CoherenceScorer(
+        nlp.vocab, model, name, loss=loss, alpha=alpha, neighbours=neighbours, overwrite=overwrite, **settings
+    )
     return _with_requirements(nlp, pipe)
 
 

@@ -45,7 +45,9 @@ def stretch_key(name: str, start: int, end: int) -> Any:
 
 def layout_of(doc: Doc, start: int, end: int) -> Mapping[str, Any] | None:
     """Return the layout that is stored for this range of characters, or None."""
-    return doc.user_data.get(stretch_key(_LAYOUT, start, end)) or old_layout(doc.user_data)
+    # A DocBin drops the user data by default, and the topics then hold the only copy.
+    copies = (group.attrs["layout"] for group in doc.spans.values() if {"layout", "scores"} <= group.attrs.keys())
+    return doc.user_data.get(stretch_key(_LAYOUT, start, end)) or old_layout(doc.user_data) or next(copies, None)
 
 
 def document_of(doc: Doc) -> Document:

@@ -1,7 +1,7 @@
 """Topics are found in characters, and spans count tokens. This keeps the two in step."""
 
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -10,7 +10,6 @@ import numpy as np
 import srsly
 from numpy.typing import NDArray
 from spacy.attrs import IDX, SENT_START
-from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, SpanGroup
 from thinc.types import Ragged
 
@@ -68,6 +67,13 @@ def token_starts(doc: Doc) -> NDArray[np.intp]:
     return doc.to_array(IDX).astype(np.intp)
 
 
+def sentence_starts(doc: Doc) -> list[int] | None:
+    """Return the character offset of each of the Doc's sentences, or None if it has not been split into any."""
+    if not doc.has_annotation("SENT_START", require_complete=True) or len(doc) < 2:
+        return None
+    return token_starts(doc)[doc.to_array(SENT_START) == 1].tolist()
+
+
 def split_tokens(doc: Doc, cuts: list[int]) -> None:
     """Split each token that has a cut, a character offset, inside it, as in Chinese under an English tokenizer."""
     starts = token_starts(doc)
@@ -108,12 +114,6 @@ def _share_rows(doc: Doc, tensor: Any, origins: NDArray[np.intp]) -> None:
         pieces: Any = np.split(align.data, align.lengths.cumsum()[:-1])  # of each token
         shared: Any = np.concatenate([pieces[origin] for origin in origins])
         doc._.trf_data = replace(encoded, align=Ragged(shared, align.lengths[origins]))  # type: ignore[type-var]
-
-
-def has_label(group: SpanGroup, labels: Iterable[str]) -> bool:
-    """Tell whether the group has spans, all with one of these labels. It works on spans that no longer fit the Doc."""
-    stored = _stored_spans(group)
-    return bool(stored) and {label for _, _, label, *_ in stored} <= set(map(get_string_id, labels))
 
 
 def realign(group: SpanGroup, starts: NDArray[np.intp]) -> None:

@@ -11,7 +11,7 @@ from .lexicon import word_starts
 from .sentences import are_commas, inside_url
 from .tokens import Tokens
 
-_LONGEST_SENTENCE = 120  # in tokens
+LONGEST_SENTENCE = 120  # in tokens
 _RUN = 20
 CONTEXT = 4  # characters on each side, to tell where a Chinese word starts
 _MANY_UNITS, _TINY_UNIT = 200, 5
@@ -23,7 +23,7 @@ WordFinder = Callable[[str, list[int]], Any]  # as `chinese_word_starts`
 def run_starts(text: str, tokens: Tokens, edges: NDArray[np.intp], find_words: WordFinder) -> list[int]:
     """Return the tokens at which to break overlong sentences into runs. A sentence lies between two token `edges`."""
     found: list[int] = []
-    for index in (edges[1:] - edges[:-1] > _LONGEST_SENTENCE).nonzero()[0].tolist():
+    for index in (edges[1:] - edges[:-1] > LONGEST_SENTENCE).nonzero()[0].tolist():
         first, stop = edges[index : index + 2].tolist()
         found += (first + at for at in _runs(text, tokens[first:stop], find_words))
     return found
@@ -48,7 +48,7 @@ def _runs(text: str, tokens: Tokens, find_words: WordFinder) -> list[int]:
     """Return the tokens of one sentence that start runs: near each multiple of a run's length, the best gap."""
     han = tokens.kinds == HAN
     size = _RUN * 3 // 2 if 2 * np.count_nonzero(han) > len(tokens) else _RUN  # a Chinese token is less than a word
-    if len(tokens) * _RUN <= _LONGEST_SENTENCE * size:
+    if len(tokens) * _RUN <= LONGEST_SENTENCE * size:
         return []
     # How good a place the gap before each token is: after a comma, at a space, between Chinese characters.
     spaced = tokens.starts[1:] > tokens.ends[:-1]

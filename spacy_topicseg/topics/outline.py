@@ -4,10 +4,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, repeat
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..core.document import Document
 from ..titles import Label, Titler, label_subtopics, label_topics
+from .vectors import text_vector
 
 _PREVIEW = 60  # characters of a topic's start; half as many in Chinese, whose characters are twice as wide
 
@@ -28,6 +33,7 @@ class Outline:
     titler: Titler | None = None
     titles: Sequence[str] = ()  # of the topics, from the user or a language model
     summaries: Sequence[str | None] = ()  # of the topics, from a language model
+    subtitles: Sequence[str] = ()  # of the subtopics, from the user
 
     def label(self, level: int, index: int) -> Label:
         return (self._subtopic_labels if level else self._topic_labels)[index]
@@ -39,7 +45,9 @@ class Outline:
     @cached_property
     def _subtopic_labels(self) -> list[Label]:
         topics, subtopics = ([each[:2] for each in level] for level in (self.topics, self.subtopics))
-        return label_subtopics(self.document, topics, self._topic_labels, subtopics, self.titler)
+        labels = label_subtopics(self.document, topics, self._topic_labels, subtopics, self.titler)
+        given = chain(self.subtitles, repeat(""))
+        return [label._replace(title=title or label.title) for label, title in zip(labels, given, strict=False)]
 
     def inside(self, topic: int) -> range:
         """The indexes of a topic's subtopics."""
@@ -114,6 +122,10 @@ class Topic(Stretch):
     def summary(self) -> str | None:
         summaries = self._outline.summaries
         return summaries[self._index] if summaries and not self._level else None
+
+    @property
+    def vector(self) -> NDArray[np.float32]:
+        return text_vector(self.text)
 
     def to_dict(self) -> dict[str, Any]:
         row = {name: getattr(self, name) for name in ("start", "end", "score", "title", "keywords")}

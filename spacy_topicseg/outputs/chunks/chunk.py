@@ -1,11 +1,14 @@
 """Chunks as users get them."""
 
+import hashlib
 from dataclasses import dataclass, field
 from typing import Any
 
 from ...core.document import Document
 from ...topics.outline import Stretch
 from .prefixes import Context
+
+_ID_LENGTH = 32  # hexadecimal digits, as in a UUID, which some stores require
 
 
 @dataclass(frozen=True)
@@ -23,11 +26,26 @@ class Chunk(Stretch):
     _document: Document = field(repr=False, compare=False)
     _context: Context = field(repr=False, compare=False)
     index: int = field(default=0, repr=False)  # among its document's chunks
+    _repeat: int = field(default=0, repr=False)  # the number of earlier chunks of its document that have the same text
+
+    @property
+    def id(self) -> str:
+        """A hash of its text, which also tells the repeats of that text within one document apart."""
+        content = f"{self._repeat} {self.text}".encode(errors="surrogatepass")
+        return hashlib.sha256(content).hexdigest()[:_ID_LENGTH]
+
+    @property
+    def topic_start(self) -> int:
+        return self._context.whole[0]
+
+    @property
+    def topic_end(self) -> int:
+        return self._context.whole[1]
 
     @property
     def titles(self) -> list[str]:
-        """Its topic's title, then its subtopic's. They are worked out on first use."""
-        return [self._context.topic.title, self._context.subtopic.title]
+        """Its topic's title, then its subtopic's if that differs. They are worked out on first use."""
+        return list(self._context.titles)
 
     @property
     def headings(self) -> list[str]:
@@ -39,7 +57,10 @@ class Chunk(Stretch):
         return self._document.lang
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the chunk as a dict for JSON. Times and pages are left out if the document has none."""
+        """Return the chunk as a dict for JSON. Times and pages are left out if the document has none.
+
+        The id is under "chunk_id", since "id" is the document's in the command's output.
+        """
         names = (
             "start",
             "end",
@@ -52,5 +73,7 @@ class Chunk(Stretch):
             "start_time",
             "end_time",
             "pages",
+            "topic_start",
+            "topic_end",
         )
-        return {name: value for name in names if (value := getattr(self, name)) is not None}
+        return {name: value for name in names if (value := getattr(self, name)) is not None} | {"chunk_id": self.id}

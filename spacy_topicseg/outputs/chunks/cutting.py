@@ -1,11 +1,14 @@
 """Cut chunks by following the plan, and measure each chunk's final string so that none exceeds the maximum."""
 
 from bisect import bisect_left
+from collections import Counter
 from typing import NamedTuple
 
 from ...core.errors import TopicsegError
 from ...titles import Titler
 from ...topics.analysis import Analysis
+from ...topics.outline import Outline
+from ...topics.regrouping import starting_at
 from . import breaks
 from .chunk import Chunk
 from .overlaps import Overlaps
@@ -37,26 +40,31 @@ def cut_chunks(
     prefix_titles: bool = False,
     titler: Titler | None = None,
     repeat_headers: bool | None = None,
+    outline: Outline | None = None,
 ) -> list[Chunk]:
     """Cut an analysed document into chunks within the maximum size, preferring to cut where topics start.
 
     `prefix_titles` puts headings or titles in front of each chunk. `repeat_headers` repeats a table's header in the
-    chunks that start inside the table, and by default follows `prefix_titles`.
+    chunks that start inside the table, and by default follows `prefix_titles`. An `outline` takes the place of the
+    analysis's own topics.
     """
     if (overhead := measure("")) + limits.overlap >= limits.maximum:
         raise TopicsegError(
             f"a maximum size of {limits.maximum} leaves no room for text: the tokenizer adds {overhead} "
             f"to every chunk, and the overlap is {limits.overlap}"
         )
-    topics = analysis.topics(granularity, titler=titler)
+    if outline:
+        analysis = starting_at(analysis, [each.start for each in outline.subtopics])
+    topics = outline.to_topics() if outline else analysis.topics(granularity, titler=titler)
     if not topics:
         return []
     headers = prefix_titles if repeat_headers is None else repeat_headers
     prefixes = Prefixes(analysis.units, topics, limits, measure, prefix_titles, headers)
-    return [
-        Chunk(start, end, text, size, analysis.document, prefixes.context((cut + end) // 2), index)
-        for index, (start, cut, end, text, size) in enumerate(_Cutter(analysis, prefixes, limits, measure).drafts())
-    ]
+    chunks, seen = [], Counter[str]()
+    for index, (start, cut, end, text, size) in enumerate(_Cutter(analysis, prefixes, limits, measure).drafts()):
+        chunks.append(Chunk(start, end, text, size, analysis.document, prefixes.context(cut, end), index, seen[text]))
+        seen[text] += 1
+    return chunks
 
 
 class _Cutter:
@@ -79,7 +87,9 @@ class _Cutter:
         """Make a plan from the current places, and cut the document by it from start to end."""
         places = self._finder.places()
         overlaps = self._overlaps.allowed(places.offsets) * self._limits.overlap
-        self._plan = Plan(places, self._limits, self._prefixes.fixed_sizes(places.offsets), overlaps)
+        self._plan = Plan(
+            places, self._limits, self._prefixes.fixed_sizes(places.offsets), overlaps, self._prefixes.sections
+        )
         drafts: list[_Draft] = []
         start = cut = place = 0
         while cut < len(self._text):
@@ -91,8 +101,8 @@ class _Cutter:
         return drafts
 
     def _draft(self, start: int, cut: int, end: int, prefixed: bool = True) -> _Draft:
-        """Build and measure a chunk. Its title prefix is that of the middle of its own text, `cut` to `end`."""
-        prefix = self._prefixes.prefix(start, (cut + end) // 2) if prefixed else ""
+        """Build and measure a chunk. Its own text, after any overlap, lies between `cut` and `end`."""
+        prefix = self._prefixes.prefix(start, cut, end) if prefixed else ""
         text = prefix + self._text[start:end]
         if (start, end, prefix) not in self._sizes:  # a new plan keeps most chunks of the last
             self._sizes[start, end, prefix] = self._measure(text)

@@ -24,6 +24,7 @@ from .sizes import Measure
 # Between units a cut costs -log(probability of a boundary), at most 9.2. At a topic's start the cost is negative.
 _LEAST_PROBABILITY = 1e-4
 _TOPIC, _SUBTOPIC = -6.0, -4.0
+_AT_HEADING = -3.5  # added to either
 # The costs of cuts inside a unit. They rise steeply, so a worse kind is used only where better ones will not do.
 _BLANK_LINE, _LINE, _CLAUSE, _WORD, _SPACE = 12.0, 16.0, 40.0, 60.0, 90.0
 SHORT_CHUNK = 250.0  # the penalty for a chunk below the minimum size
@@ -61,6 +62,7 @@ class PlaceFinder:
         self._costs = -np.log(np.clip(analysis.probabilities[:, 1].astype(float), _LEAST_PROBABILITY, 1))
         self._costs[starts.searchsorted(prefixes.starts)] = _SUBTOPIC
         self._costs[starts.searchsorted([topic.start for topic in prefixes.topics])] = _TOPIC
+        self._costs[analysis.units.headed] += _AT_HEADING
         self._inner: dict[int, Places] = {}  # by unit; their totals count from the unit's start
         self._open(np.flatnonzero(self._sizes > self._rooms).tolist())
 

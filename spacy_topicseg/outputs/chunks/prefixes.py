@@ -2,11 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.document import Range
 from ...text.units import Units
 from ...titles.headings import Headings
 from ...topics.outline import Topic
@@ -15,11 +17,17 @@ from .tables import Table
 
 
 class Context(NamedTuple):
-    """The topic and subtopic that a chunk lies in, and the headings above it."""
+    """What a chunk lies in."""
 
-    topic: Topic
+    topic: Topic  # with `subtopic`, that of its middle
     subtopic: Topic
-    headings: tuple[str, ...]
+    headings: tuple[str, ...]  # those above all of it
+    whole: Range  # from the start of its first topic to the end of its last
+    joins_sections: bool = False  # whether it has text under several headings
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([self.topic.title, self.subtopic.title]))
 
 
 class Prefixes:
@@ -34,8 +42,15 @@ class Prefixes:
     ) -> None:
         paths = [(topic, subtopic) for topic in topics for subtopic in topic.subtopics or [topic]]
         self.topics, self.starts = topics, [subtopic.start for _, subtopic in paths]
-        found = Headings(units.document).above(units.text_starts[units.starts.searchsorted(self.starts)].tolist())
-        self._contexts = [Context(*path, headings) for path, headings in zip(paths, found, strict=True)]
+        # A Doc's own subtopics need not start at its headings.
+        self.sections: list[int] = units.starts[units.headed].tolist()
+        self._parts = sorted({*self.starts, *self.sections})
+        found = Headings(units.document).above(units.text_starts[units.starts.searchsorted(self._parts)].tolist())
+        self._contexts = []
+        for start, headings in zip(self._parts, found, strict=True):
+            topic, subtopic = paths[bisect_right(self.starts, start) - 1]
+            self._contexts.append(Context(topic, subtopic, headings, (topic.start, topic.end)))
+        self._has_titles = titles
         self._measure, self._longest = measure, (limits.maximum - limits.overlap) // 2
         self._titles = [self._fitting(_choices(each)) if titles else "" for each in self._contexts]
         self._edges, self._headers = [0], [""]
@@ -46,16 +61,27 @@ class Prefixes:
         self._title_sizes = np.array([sizes[each] for each in self._titles])
         self._header_sizes = np.array([sizes[each] - sizes[""] for each in self._headers])
 
-    def context(self, offset: int) -> Context:
-        return self._contexts[bisect_right(self.starts, offset) - 1]
+    def context(self, cut: int, end: int) -> Context:
+        """Return the context of a chunk whose own text lies between these offsets."""
+        touched = self._contexts[self._part(cut) : self._part(end - 1) + 1]
+        paths = {each.headings for each in touched}
+        shared = tuple(level[0] for level in takewhile(lambda level: len(set(level)) == 1, zip(*paths, strict=False)))
+        whole = touched[0].topic.start, touched[-1].topic.end
+        return Context(*self._contexts[self._part((cut + end) // 2)][:2], shared, whole, len(paths) > 1)
 
-    def prefix(self, start: int, middle: int) -> str:
-        """Return a chunk's prefix: the titles at the offset `middle`, then the header of any table at `start`."""
-        return self._titles[bisect_right(self.starts, middle) - 1] + self._headers[bisect_right(self._edges, start) - 1]
+    def prefix(self, start: int, cut: int, end: int) -> str:
+        """Return a chunk's prefix: the titles of its own text, `cut` to `end`, then any table's header at `start`."""
+        titles = self._titles[self._part((cut + end) // 2)]
+        if self._has_titles and (context := self.context(cut, end)).joins_sections:
+            titles = self._fitting(_choices(context)) if context.headings else ""
+        return titles + self._headers[bisect_right(self._edges, start) - 1]
+
+    def _part(self, offset: int) -> int:
+        return bisect_right(self._parts, offset) - 1
 
     def fixed_sizes(self, offsets: NDArray[np.intp]) -> NDArray[np.intp]:
         """Return the size of the prefix plus the tokenizer's special tokens, for a chunk that starts at each offset."""
-        titles = self._title_sizes[np.searchsorted(self.starts, offsets, "right") - 1]
+        titles = self._title_sizes[np.searchsorted(self._parts, offsets, "right") - 1]
         return titles + self._header_sizes[np.searchsorted(self._edges, offsets, "right") - 1]
 
     def _fitting(self, choices: Iterator[str]) -> str:
@@ -68,7 +94,7 @@ class Prefixes:
         for table in (Table(text, block) for block in units.document.blocks if block.kind == "table"):
             header, titles = (
                 text[table.header_start : table.body_start],
-                self._titles[bisect_right(self.starts, table.start) - 1],
+                self._titles[self._part(table.start)],
             )
             if header and self._measure(header) + self._measure(titles) // 2 <= self._longest:
                 yield table.body_start, table.end, header
@@ -82,6 +108,5 @@ def _choices(context: Context) -> Iterator[str]:
     if headings := context.headings:
         paths = [*(headings[:1] + headings[first:] for first in range(1, len(headings))), headings[:1]]
     else:
-        titles = tuple(dict.fromkeys(topic.title for topic in context[:2]))
-        paths = [titles, titles[:1]]
+        paths = [context.titles, context.titles[:1]]
     return (" > ".join(path) + "\n\n" for path in paths)

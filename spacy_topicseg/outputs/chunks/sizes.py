@@ -112,15 +112,16 @@ class Limits(NamedTuple):
     maximum: int
     minimum: int
     overlap: int
+    joins_scraps: bool = False  # without a minimum from the user, small chunks are joined where that costs little
 
 
-def check_limits(max_size: int, min_size: int, overlap: float) -> Limits:
+def check_limits(max_size: int, min_size: int | None, overlap: float) -> Limits:
     """Check the size settings and return them as `Limits`. An overlap below 1 is a share of the maximum."""
     maximum = _whole_number("the maximum size", max_size, 1)
-    minimum = _whole_number("the minimum size", min_size, 0)
+    minimum = _whole_number("the minimum size", 0 if min_size is None else min_size, 0)
     if isinstance(overlap, Real) and 0 < float(overlap) < 1:
         overlap = math.floor(round(float(overlap) * maximum, 6))
-    limits = Limits(maximum, minimum, _whole_number("the overlap", overlap, 0))
+    limits = Limits(maximum, minimum, _whole_number("the overlap", overlap, 0), joins_scraps=min_size is None)
     if minimum > maximum:
         raise TopicsegError(f"the minimum size ({minimum}) is above the maximum size ({maximum})")
     if limits.overlap >= maximum:

@@ -20,6 +20,16 @@ class OpeningTopic(NamedTuple):
     depth: int = TOPIC_DEPTH
 
 
+def opening_of(outline: Outline) -> list[OpeningTopic]:
+    """Return an outline's topics, and the subtopics of those that have several."""
+    opening = []
+    for topic in outline.to_topics():
+        opening.append(OpeningTopic(topic.start, topic.title, topic.summary))
+        inner = topic.subtopics if len(topic.subtopics) > 1 else ()
+        opening += (OpeningTopic(each.start, each.title, depth=SUBTOPIC_DEPTH) for each in inner)
+    return opening
+
+
 def complete_opening(opening: Sequence[OpeningTopic], document: Document) -> list[OpeningTopic]:
     """Check an opening and sort it. If it has no topic at offset 0, add one, with a title for its text."""
     checked: dict[tuple[int, int], OpeningTopic] = {}
