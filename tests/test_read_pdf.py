@@ -189,3 +189,38 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
     with pytest.raises(MissingExtraError, match=r"a\.pdf: .*\[documents\]"):
         read(write_pdf(tmp_path / "a.pdf", [[]]))
+
+
+def write_right_aligned(path, lines):
+    """Each line is its glyphs from left to right. A glyph of two letters is a ligature."""
+    codes = {glyph: code for code, glyph in enumerate(sorted({glyph for line in lines for glyph in line}), 65)}
+    pairs = "".join(f"<{code:02x}><{glyph.encode('utf-16-be').hex()}>" for glyph, code in codes.items())
+    mapping = f"begincmap {len(codes)} beginbfchar {pairs} endbfchar endcmap"
+    drawn = [
+        f"BT /F 10 Tf {500 - 6 * len(line)} {700 - 12 * row} Td <{bytes(map(codes.get, line)).hex()}> Tj ET"
+        for row, line in enumerate(lines)
+    ]
+    write_pdf(path, [drawn], font=f"/BaseFont/Courier/FirstChar 65/Widths[{'600 ' * len(codes)}]/ToUnicode 9 0 R")
+    stream = f"9 0 obj\n<</Length {len(mapping)}>>\nstream\n{mapping}\nendstream\nendobj\ntrailer"
+    path.write_bytes(path.read_bytes().replace(b"trailer", stream.encode()))
+    return path
+
+
+@pytest.mark.parametrize("ligature", ["لا", "\ufefb"])
+def test_lam_alef_is_not_reversed(tmp_path, ligature):
+    line = [*"للط", ligature, *"ب و للطالب"][::-1]
+    assert read(write_right_aligned(tmp_path / "a.pdf", [line])).text == "للطلاب و للطالب"
+
+
+def test_lines_from_the_right_make_paragraphs(tmp_path):
+    lines = [
+        "הבאר נחפרה בשנת 4202 ליד",
+        "הרפת עם orP pmuP ועוד כלי",
+        "(ישן) אחד.",
+        "המים בה קרים וטובים מאוד",
+        "כל השנה.",
+    ]
+    document = read(write_right_aligned(tmp_path / "a.pdf", [line[::-1] for line in lines]))
+    assert document.text == (
+        "הבאר נחפרה בשנת 2024 ליד הרפת עם Pump Pro ועוד כלי (ישן) אחד.\n\nהמים בה קרים וטובים מאוד כל השנה."
+    )

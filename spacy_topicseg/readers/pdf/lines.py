@@ -15,6 +15,19 @@ _STAMP = 2.5  # times the largest body size; a larger line that is on every page
 _STOPS = tuple(".!?:。！？：")
 
 
+class Word(NamedTuple):
+    """A word on a page. Positions are in points, along and across its writing direction. `angle` is in degrees."""
+
+    text: str
+    left: float
+    right: float
+    bottom: float
+    size: float
+    bold: bool
+    angle: int
+    opens_line: bool  # as PDFium sees it
+
+
 class Line(NamedTuple):
     """A line of text. Positions are in points from the lower left corner of the page, and `size` is the font size."""
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
-from .lines import Line
+from .lines import Line, Word
 from .tables import table_lines
-from .words import Word, shifted
+from .words import shifted
 
 Piece = list[Word]  # words of one line, with no wide gap between them
 

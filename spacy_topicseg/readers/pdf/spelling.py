@@ -7,8 +7,8 @@ ACCENTS = dict(
     zip("´`¨ˆ˜¯˘˙˚˝ˇ¸˛", "\u0301\u0300\u0308\u0302\u0303\u0304\u0306\u0307\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
-_LIGATURES_AND_RADICALS = (*range(0xFB00, 0xFB07), *range(0x2F00, 0x2FD6), 0x2E9F, 0x2EF3)
-_PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in _LIGATURES_AND_RADICALS}
+_LIGATURES_AND_RADICALS = (*range(0xFB00, 0xFDFA), *range(0xFE70, 0xFEFD), *range(0x2F00, 0x2FD6), 0x2E9F, 0x2EF3)
+_PLAIN = {code: unicodedata.normalize("NFKC", chr(code)).strip() for code in _LIGATURES_AND_RADICALS}
 # Unicode has no such mapping for these.
 _PLAIN |= zip(
     map(ord, "⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲"),

@@ -6,9 +6,12 @@ import re
 from collections import Counter
 from itertools import groupby
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
+from unicodedata import category
 
 from ..raised import lowered, raised
+from .direction import RIGHT_TO_LEFT, is_right_to_left, words_in_reading_order
+from .lines import Word
 from .spelling import ACCENTS, plain_spelling
 from .strokes import Stroke, level_strokes
 
@@ -21,19 +24,6 @@ _STRUCK_FROM, _STRUCK_TO = 0.15, 0.55  # the height of a stroke above the baseli
 _OVERHANG = 0.7  # font sizes by which a stroke may reach past its text, which allows for a space
 _REACH = 6  # points around a stroke's end, where its character is looked for
 _WATERMARK = 1.5  # times the size of the text
-
-
-class Word(NamedTuple):
-    """A word on a page. Positions are in points, along and across its writing direction. `angle` is in degrees."""
-
-    text: str
-    left: float
-    right: float
-    bottom: float
-    size: float
-    bold: bool
-    angle: int
-    opens_line: bool  # as PDFium sees it
 
 
 def read_words(page: Any, raw: Any) -> list[Word]:
@@ -102,13 +92,48 @@ class _Characters:
         return not angle and is_through and stroke.left < (left + self._right(index, 0)) / 2 < stroke.right
 
     def words(self) -> list[Word]:
-        (x0, y0, x1, y1), words, reached = self.box, [], 0
-        for found in _WORD.finditer(self.text):
+        if not RIGHT_TO_LEFT.search(self.text):
+            return self._words_between(0, len(self.text))
+        words, on_such_page = [], is_right_to_left(self.text)
+        for start, stop, row in self._rows():
+            text = self.text[start:stop]
+            if RIGHT_TO_LEFT.search(text) or (on_such_page and not any(map(str.isalpha, text))):
+                words += words_in_reading_order(row, self.box[0] + self.box[2], on_such_page or is_right_to_left(text))
+            else:
+                words += self._words_between(start, stop)
+        return words
+
+    def _rows(self) -> list[tuple[int, int, list[Word]]]:
+        """Split the characters where their baseline changes. Return each row's range, and each character as a word."""
+        starts, rows = [], list[list[Word]]()
+        for at, sign in enumerate(self.text):
+            size, angle = self._size_and_angle(at)
+            left, bottom = self._origin(at, angle)
+            if sign.isspace() or not self._is_on_page(size):
+                continue
+            text = "-" if sign in _HYPHENS else sign
+            glyph = Word(text, left, max(self._right(at, angle), left), bottom, size, self._is_bold(at), angle, False)
+            base = rows[-1][0] if rows else glyph
+            is_moved = angle != base.angle or abs(bottom - base.bottom) > 0.6 * max(size, base.size)
+            if not rows or (is_moved and category(sign) != "Mn"):  # a vowel sign may be drawn far above its letter
+                starts.append(at)
+                rows.append([])
+            rows[-1].append(glyph)
+        return list(zip(starts, [*starts[1:], len(self.text)], rows, strict=False))
+
+    def _is_on_page(self, size: float) -> bool:
+        """Tell whether the character whose origin was read last, of this font size, lies inside the crop box."""
+        left, bottom, right, top = self.box
+        return bool(left - size <= self.x.value <= right and bottom - size / 2 <= self.y.value <= top)
+
+    def _words_between(self, start: int, stop: int) -> list[Word]:
+        words, reached = [], max(start - len("\r\n"), 0)
+        for found in _WORD.finditer(self.text, start, stop):
             first, last = found.start(), found.end() - 1
             opens_line, reached = "\n" in self.text[reached:first] or self.text[first - 1] in _HYPHENS, last
             size, angle = self._size_and_angle(first)
             left, bottom = self._origin(first, angle)
-            if not (x0 - size <= self.x.value <= x1 and y0 - size / 2 <= self.y.value <= y1):
+            if not self._is_on_page(size):
                 continue
             text = found[0]
             if not ACCENTS.keys().isdisjoint(text):
