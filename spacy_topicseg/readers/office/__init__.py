@@ -20,6 +20,7 @@ from .markup import to_html
 from .ooxml import mend_ooxml
 from .opendocument import mend_opendocument
 from .rtf import mend_rtf
+from .slides import UNTITLED
 
 _ZIP = b"PK"
 _TITLE_STYLE = re.compile(rb'styleId="([^"]*+)"[^>]*+>\s*+<w:name w:val="[Tt]itle"')
@@ -37,7 +38,9 @@ def parse_office(data: bytes, id: str = "", *, notes: bool = False) -> Document:
         raise TopicsegError(f"this file is too large or nested too deeply: {error}") from error
     except (anydoc.ConvertError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, etree.Error) as error:
         raise TopicsegError(f"this file is damaged ({' '.join(str(error).split())[:200]})") from error
-    document = promote_bold_headings(parse_html(to_html(model), id, whole_page=True))
+    *parts, rest = to_html(model).split(untitled := f"<h2>{UNTITLED}</h2>")
+    html = "".join(part + untitled * ("<h2>" in part) for part in parts) + rest  # it is needed only after a real title
+    document = promote_bold_headings(parse_html(html, id, whole_page=True))
     if not document.text and model.assets:
         raise TopicsegError("this file holds only pictures: run text recognition (OCR) on it first")
     first = next((block for block in document.blocks if block.level), None)

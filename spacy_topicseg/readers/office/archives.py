@@ -1,5 +1,6 @@
 """Check and rewrite the office files that are zip archives of XML. A part is one file in the archive."""
 
+import fnmatch
 import io
 import zipfile
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from lxml import etree
 from ...core.errors import TopicsegError
 from ..limits import MAX_BYTES, MAX_TREE_BYTES, check_size
 
-_XML = (".xml", ".rels", ".xhtml", ".html", ".htm")
+_XML = (".xml", ".rels", ".xhtml", ".html", ".htm", ".opf", ".ncx")
 
 
 def check_archive(data: bytes) -> None:
@@ -31,19 +32,22 @@ def parts_named(data: bytes, ending: str) -> list[bytes]:
         return [archive.read(name) for name in archive.namelist() if name.endswith(ending)]
 
 
-def roots_named(data: bytes, ending: str) -> list[Any]:
-    """Return the root element of each well-formed XML part whose name ends with `ending`."""
-    return [root for part in parts_named(data, ending) if (root := _parse(part)) is not None]
+def roots_named(data: bytes, pattern: str) -> dict[str, Any]:
+    """Map the name of each well-formed XML part that matches a pattern, such as "*.ncx", to its root element."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        names = {name for name in fnmatch.filter(archive.namelist(), pattern) if name.endswith(_XML)}
+        roots = {name: _parse(archive.read(name)) for name in names}
+    return {name: root for name, root in sorted(roots.items()) if root is not None}
 
 
-def rewrite_parts(data: bytes, change: Callable[[Any], None]) -> bytes:
-    """Return a copy of the archive in which `change` has edited each XML part in place, given its root element."""
+def rewrite_parts(data: bytes, change: Callable[[Any, str], None]) -> bytes:
+    """Return a copy of the archive in which `change` has edited each XML part in place, given its root and name."""
     rewritten = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(rewritten, "w") as copy:
         for name in dict.fromkeys(archive.namelist()):
             part = archive.read(name)
             if name.endswith(_XML) and (root := _parse(part)) is not None:
-                change(root)
+                change(root, name)
                 part = etree.tostring(root.getroottree(), encoding="utf-8", xml_declaration=True)
             copy.writestr(name, part)
     return rewritten.getvalue()

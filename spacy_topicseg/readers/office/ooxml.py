@@ -9,6 +9,7 @@ from ..raised import raised
 from .archives import rewrite_parts, roots_named
 from .elements import attribute, name_of, remove, rewrite_text
 from .looks import Look, is_unread, shift_at, with_inheritance
+from .slides import arrange_slide
 from .symbols import from_symbol_font
 
 _OFF, _ON = ("0", "false", "off"), ("1", "true")
@@ -22,13 +23,13 @@ def mend_ooxml(data: bytes, notes: bool) -> bytes:
 
     `notes` keeps the speaker's notes and hidden slides.
     """
-    sheets = roots_named(data, "styles.xml")
+    sheets = roots_named(data, "*styles.xml").values()
     styles = with_inheritance({name: style for sheet in sheets for name, style in _named_styles(sheet).items()})
     struck_formats = {number for sheet in sheets for number in _struck_cell_formats(sheet)}
-    tables = roots_named(data, "sharedStrings.xml") if struck_formats else []
+    tables = roots_named(data, "*sharedStrings.xml").values() if struck_formats else []
     strings = {str(at): string for table in tables for at, string in enumerate(table.iter("{*}si"))}
 
-    def mend(root: Any) -> None:
+    def mend(root: Any, _: str) -> None:
         if root.find(".//{*}altChunk") is not None:
             raise TopicsegError("this Word file embeds text in another format: open it in Word, and save it again")
         if not notes and (name_of(root) == "notes" or (name_of(root) == "sld" and root.get("show") in _OFF)):
@@ -41,6 +42,10 @@ def mend_ooxml(data: bytes, notes: bool) -> bytes:
         for run in list(root.iter("{*}r")):
             _mend_run(run, styles)
         _accept_deletions(root)
+        for word in root.findall(".//{*}r/{*}ruby/{*}rubyBase/*"):  # anydoc drops a word with its reading
+            word.getparent().getparent().getparent().addprevious(word)
+        for shapes in root.findall("{*}cSld/{*}spTree") if name_of(root) == "sld" else ():
+            arrange_slide(shapes, notes)
 
     return rewrite_parts(data, mend)
 

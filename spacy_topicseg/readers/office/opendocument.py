@@ -7,6 +7,7 @@ from typing import Any
 from .archives import rewrite_parts, roots_named
 from .elements import attribute, name_of, remove
 from .looks import Look, is_unread, shift_at, with_inheritance
+from .slides import arrange_slide
 
 _HIDDEN = ("none", "false", "hidden", "collapse", "filter")  # values of `display` and `visibility`
 _CELLS = ("table-cell", "covered-table-cell")
@@ -17,9 +18,10 @@ def mend_opendocument(data: bytes, notes: bool) -> bytes:
 
     `notes` keeps the speaker's notes and hidden slides.
     """
-    shared = {name: style for sheet in roots_named(data, "styles.xml") for name, style in _named_styles(sheet).items()}
+    sheets = roots_named(data, "*styles.xml").values()
+    shared = {name: style for sheet in sheets for name, style in _named_styles(sheet).items()}
 
-    def mend(root: Any) -> None:
+    def mend(root: Any, _: str) -> None:
         if (body := root.find("{*}body")) is None:
             return
         styles = with_inheritance(shared | _named_styles(root))
@@ -28,6 +30,8 @@ def mend_opendocument(data: bytes, notes: bool) -> bytes:
         for element in [each for each in body.iterdescendants("{*}*") if _is_hidden(each, styles, notes)]:
             remove(element)
         _mend_text(body, Look(), styles)
+        for page in body.iterfind("{*}presentation/{*}page"):
+            arrange_slide(page, notes)
 
     return rewrite_parts(data, mend)
 
@@ -51,7 +55,7 @@ def _look_of(style: Any) -> Look:
 
 
 def _is_hidden(element: Any, styles: dict[str, Look], notes: bool) -> bool:
-    """Tell whether an element is removed with all its content: a hidden slide, sheet, row, section, shape or field.
+    """Tell whether an element is removed with all its content: ruby, or a hidden slide, row, shape or the like.
 
     Speaker's notes and hidden slides count as hidden unless `notes` is set.
     """
@@ -61,7 +65,7 @@ def _is_hidden(element: Any, styles: dict[str, Look], notes: bool) -> bool:
     if name in ("table", "table-row", "section", "frame", "custom-shape", "g"):
         return by_style or (attribute(element, "display") or attribute(element, "visibility")) in _HIDDEN
     marks = element.findall("{*}hidden-paragraph") if name in ("p", "h") else [element] * (name == "hidden-text")
-    return any(attribute(mark, "is-hidden") == "true" for mark in marks)
+    return name == "ruby-text" or any(attribute(mark, "is-hidden") == "true" for mark in marks)
 
 
 def _mend_cells(table: Any, styles: dict[str, Look]) -> None:
