@@ -11,6 +11,7 @@ from ..limits import HEAD
 from .joining import Caption, join_captions
 from .rows import table_captions
 from .subtitles import page_captions, substation_captions, ttml_captions
+from .teams import OLD_EXPORT
 from .timed_blocks import block_captions, has_caption_blocks
 from .timed_lines import is_transcript, line_captions
 
@@ -20,6 +21,7 @@ _SIGNS: dict[str, Parser] = {
     r"\s*+(?:;[^\n]*+\s*+)*+\[Script Info\]": substation_captions,
     r"\s*+(?:(?><!--.*?-->|<\?[^>]*+>)\s*+)*+<(?:\w++:)?tt\s": ttml_captions,
     r"\s*+start\tend\ttext[ \t]*+[\r\n]": table_captions,
+    OLD_EXPORT + r"[^<]*+\Z": line_captions,  # with tags, it is WebVTT that lacks its first line
     r"\s*+(?=<)(?:.{0,2000}?<body[^>]*+>\s*+)?(?:<cite>[^<]*+</cite>\s*+)?<time>[\d:.\s]++</time>\s*+<p": page_captions,
 }
 

@@ -31,6 +31,7 @@ class Caption(NamedTuple):
     start_time: float
     end_time: float
     lines: list[str]  # ">>" stands where the speaker changes
+    label: int = 0  # the characters at the start of the first line that are known not to be speech, such as a name
 
 
 class _Part(NamedTuple):
@@ -69,18 +70,18 @@ def join_captions(captions: list[Caption], id: str) -> Document:
 
 def _checked(caption: Caption) -> Caption:
     """Return the caption with 0 <= start <= end. A time that is far out of range raises TopicsegError."""
-    start, end, lines = caption
+    start, end, lines, label = caption
     for time in start, end:
         if not -1 < time <= _LATEST_TIME:  # aligners put a first word just before 0
             raise TopicsegError(f"the caption {' '.join(lines)[:40]!r} has the impossible time of {time:g} seconds")
-    return Caption(max(start, 0), max(start, end, 0), lines)
+    return Caption(max(start, 0), max(start, end, 0), lines, label)
 
 
 def _parts(captions: list[Caption], said: list[str]) -> Iterator[_Part]:
     """Split the captions at line ends and at changes of speaker. `said` holds the lines of all the captions.
 
-    A prefix such as "Anna:" counts as a speaker's label if it recurs, is in capitals, or has an unmistakable form such
-    as "Speaker 1:".
+    A prefix such as "Anna:" counts as a speaker's label if it recurs, is in capitals, has an unmistakable form such as
+    "Speaker 1:", or is its caption's `label`.
     """
     labels = Counter(label[0] for line in said if (label := _LABEL.match(_TURN.sub("", line))))
     opens_turn, speaker = True, ""
@@ -92,6 +93,7 @@ def _parts(captions: list[Caption], said: list[str]) -> Iterator[_Part]:
             for index, part in enumerate(_TURN.split(line)):
                 label = _LABEL.match(part)
                 name = label[0] if label and (label["sure"] or labels[label[0]] > 1 or label[0].isupper()) else ""
+                name = part[: caption.label] if opened and caption.label else name
                 opens_turn = opens_turn or index > 0 or name not in ("", speaker)
                 speaker = name if opens_turn else speaker
                 if part:

@@ -1,4 +1,4 @@
-"""Parse JSON and TSV transcripts: those of Whisper and similar tools, youtube-transcript-api and Podcasting 2.0."""
+"""Parse JSON and TSV transcripts: those of speech recognizers, youtube-transcript-api and Podcasting 2.0."""
 
 import math
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from typing import Any
 
 from ...core.errors import TopicsegError
 from .joining import Caption
+from .services import service_segments
 
 Row = dict[str, Any]
 
@@ -26,12 +27,15 @@ no_speech_prob confidence language"""
 def json_captions(data: Row) -> list[Caption]:
     """Return a caption for each timed segment of a JSON transcript, or an empty list if this is other JSON."""
     try:
-        rows = next((data[name] for name in _LISTS if data.get(name)), None) or _timed_words(data)
+        rows = service_segments(data) or next((data[name] for name in _LISTS if data.get(name)), [])
+        rows = rows or _timed_words(data)
         field = next(field for field in _KINDS if field in rows[0])
         get, per_second = _KINDS[field]
         found = [(start, end, text.split()) for start, end, text in map(get, rows)]
     except (LookupError, TypeError, AttributeError, StopIteration, OverflowError):
         return []
+    except ValueError as error:
+        raise TopicsegError(f"this transcript has a time that is not a number ({error!s:.80})") from None
     if field == "end" and "language" not in data and _are_offsets(rows, "text" in data):
         return []
     captions, speaker = [], None

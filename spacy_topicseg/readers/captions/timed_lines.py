@@ -4,11 +4,12 @@ import re
 from collections.abc import Container
 from typing import NamedTuple
 
-from ...core.characters import HAN, PERSON
+from ...core.characters import HAN
 from .clock import CLOCK, seconds_of
 from .joining import Caption
+from .teams import NAME, NOTICE, with_clock_times
 
-_SPEAKER = rf"(?P<speaker>{PERSON}|[{HAN}]{{1,4}} ?\d{{0,2}})"
+_SPEAKER = rf"(?P<speaker>{NAME}|[{HAN}]{{1,4}} ?\d{{0,2}})"
 _TIME = rf"(?P<time>{CLOCK})(?: ?(?:-->|[-–]) ?(?P<end>{CLOCK}))?"
 _SECONDS = r"\d{1,6}\.\d{1,9}"
 _STAMPS = [
@@ -37,10 +38,12 @@ def is_transcript(head: str) -> bool:
 
     An agenda, a list of chapters or a log has times too, but there they are part of the content.
     """
-    if not any(_stamp(" ".join(line.split())) for line in head[: 2 * _LONGEST_PREAMBLE].splitlines()):
+    if not any(_stamp(line) for line in _lines(head[: 8 * _LONGEST_PREAMBLE])):
         return False
     preamble, *entries = _entries(head)
     starts, said = [entry.start for entry in entries], sum(len(line) for entry in entries for line in entry.lines)
+    if all(entry.speaker and entry.end for entry in entries):  # people who talk at once may be listed in any order
+        starts.sort()
     if len(starts) < 3 or starts != sorted(starts) or sum(map(len, preamble.lines)) > min(_LONGEST_PREAMBLE, said / 4):
         return False
     pace = said / max(starts[-1] - starts[0], 1)  # characters per second
@@ -63,13 +66,21 @@ def line_captions(text: str, headings: Container[str] = ()) -> list[Caption]:
     origin = entries[0].start if entries[0].start >= 3600 else 0
     last = entries[-1].start + sum(map(len, entries[-1].lines)) / _CHARACTERS_A_SECOND
     captions = [Caption(0, entries[0].start - origin, preamble.lines)] if preamble.lines else []
+    if any(map(NOTICE.fullmatch, preamble.lines)):  # the meeting's name and date, which nobody said
+        captions = [captions[0]._replace(lines=[header := " ".join(preamble.lines)], label=len(header))]
     for entry, following in zip(entries, [*(entry.start for entry in entries[1:]), last], strict=True):
         start, end = (
             round(time - origin + 86400 * (time < origin / 2), 3) for time in (entry.start, entry.end or following)
         )
         lines = [f"{entry.speaker}: {' '.join(entry.lines)}".strip()] if entry.speaker else entry.lines
-        captions.append(Caption(start, end, [">>"] * bool(preamble.lines and entry is entries[0]) + lines))
+        label = len(entry.speaker) + 1 if entry.speaker else 0
+        captions.append(Caption(start, end, [">>"] * bool(preamble.lines and entry is entries[0]) + lines, label))
     return captions
+
+
+def _lines(text: str) -> list[str]:
+    """Return the lines that are not blank, with single spaces, and with their times as clock times."""
+    return with_clock_times([" ".join(words) for words in map(str.split, text.splitlines()) if words])
 
 
 def _stamp(line: str) -> re.Match[str] | None:
@@ -82,12 +93,14 @@ def _entries(text: str, headings: Container[str] = ()) -> list[_Entry]:
     """Split a text into an entry for each timestamp, after a first entry that holds the lines before any timestamp."""
     entries = [_Entry(0, None, "", [])]
     headed = list[str]()  # a heading and the lines under it, which wait for a time
-    for line in (" ".join(line.split()) for line in text.splitlines()):
+    for line in _lines(text):
         if stamp := _stamp(line):
             start, end = seconds_of(stamp["time"]), seconds_of(stamp["end"]) if stamp["end"] else None
             entries += [_Entry(start, None, "", headed)] if headed else []
             entries.append(_Entry(start, end, stamp.groupdict().get("speaker", ""), []))
             line, headed = line[stamp.end() :].strip(), []
+        elif len(entries) > 1 and NOTICE.fullmatch(line):
+            continue
         elif line in headings:
             line, headed = ">>", [*headed, f">> {line}"]
         (headed or entries[-1].lines).extend([line] if line else [])

@@ -9,7 +9,7 @@ from ..limits import HEAD
 from .joining import join_captions
 from .timed_lines import is_transcript, line_captions
 
-_TIME = re.compile(r"\d:\d\d|\ds? ?-+>")
+_TIME = re.compile(r"\d:\d\d|\ds? ?-+>|\d (?:second|minute)")
 _FEWEST_CAPTIONS = 3
 
 
