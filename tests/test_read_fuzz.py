@@ -14,6 +14,10 @@ from spacy_topicseg.readers.pdf.lines import Line
 
 COMMON = "\n¦\n\n¦\r\n¦\r¦ ¦    ¦\t¦word¦蜜蜂。¦1¦\ufeff¦\xa0¦\u3000¦\f¦\0¦é"
 PIECES = {
+    "mdx": "<A>¦</A>¦<A b={¦}¦/>¦<div>¦# ¦> ¦- ¦```¦!!! a¦:::¦:::a¦[[¦]]¦|¦==¦%%¦import 'a'¦export {¦:   ¦![a](u)¦===",
+    "rst": "===¦---¦.. ¦.. note::¦.. code::¦::¦>>> ¦+--+¦== ==¦`¦:a:`¦<u>¦*¦- ¦:b: ",
+    "tex": r"\section{¦\title{¦{¦}¦[¦]¦\¦%¦$¦\[¦\item¦\begin{document}¦\end{document}¦\begin{verbatim}¦\end{verbatim}",
+    "py": "import a¦import (¦)¦a = 1¦# ¦def a():",
     "md": "# ¦## ¦> ¦- ¦1. ¦```¦~~~¦`¦*¦**¦_¦[¦](u)¦]¦![¦[a]: u¦<p>¦</p>¦<!--¦-->¦---¦===¦a: b¦\\¦<h2>¦</h2>¦|¦|-|-|",
     "html": "<p>¦</p>¦<h1>¦</h1>¦<h2>¦<div>¦</div>¦<b>¦<a href=u>¦</a>¦<br>¦<pre>¦</pre>¦<li>¦<table>¦<tr>¦<td>¦<nav>¦"
     '<title>¦</title>¦<body>¦<article>¦<sup>¦<o:p>¦<x a"=>¦&#1;¦&#xd800;¦<!--¦<frameset>¦<i hidden>',
@@ -24,6 +28,7 @@ PIECES = {
 }
 # A sound start of each format. Whatever follows, its words must be read.
 STARTS = {
+    **dict.fromkeys(("mdx", "rst", "tex", "py"), "Honey keeps.\n\n"),
     "md": "Honey keeps.\n\n",
     "html": "<html><body><p>Honey keeps.</p>",
     "vtt": "WEBVTT\n\n00:00.000 --> 00:01.000\nHoney keeps.\n\n",

@@ -47,12 +47,16 @@ def test_a_mailbox_gives_each_message(tmp_path, line_end):
     ("content", "cause"),
     [
         ("Content-Type: application/pkcs7-mime\n\nAAAA", "encrypted"),
+        (
+            "Content-Type: application/pkcs7-mime\nContent-Transfer-Encoding: base64\n\nMIAGCSqGSIb3DQEHAqCA",
+            "its signature",
+        ),
         ("Content-Type: multipart/mixed\n\nHello", "no boundary"),
         ("Content-Type: message/rfc822\n\n" * 2000, "nested too deeply"),
         ("Content-Transfer-Encoding: base64 \n\nSGVsb", "cut off"),
         ("An odd header: 1\nContent-Transfer-Encoding: base64\n\nSGVs", "among its headers"),
     ],
-    ids=["encrypted", "damaged", "deep", "cut off", "odd header"],
+    ids=["encrypted", "signed", "damaged", "deep", "cut off", "odd header"],
 )
 def test_a_message_that_cannot_be_read_says_why(tmp_path, content, cause):
     (tmp_path / "a.eml").write_text(f"Subject: Hi\nFrom: a@example.org\n{content}")

@@ -16,6 +16,9 @@ from .captions.rows import json_captions
 from .captions.written import with_any_times
 from .contents import Content, Opener, read_file
 from .converted import is_docling, parse_docling
+from .latex import parse_latex
+from .listings import parse_listing
+from .rst import parse_rst
 from .settings import ReadSettings
 from .strings import as_document
 
@@ -25,7 +28,7 @@ _SYSTEM_NAMES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 def read(
     path: str | os.PathLike[str], *, encoding: str | None = None, whole_page: bool = False, notes: bool = False
 ) -> Document:
-    """Read one document: text, Markdown, HTML, captions, JSON, e-mail, PDF or an office file.
+    """Read one document: text, Markdown, HTML, captions, JSON, e-mail, PDF, an office file, or another known format.
 
     The format and the encoding are told from the content. Of a web page only the article is kept,
     unless `whole_page` is set. `notes` adds a presentation's speaker's notes and hidden slides.
@@ -108,17 +111,26 @@ def parse_document(content: Content, settings: ReadSettings) -> Document:
         return _parse_row(content)
     if format == "captions":
         return parse_captions(value, name)
+    if format in ("code", "log"):
+        return parse_listing(value, name, is_log=format == "log")
+    if format in ("rst", "latex"):
+        return parse_rst(value, name) if format == "rst" else parse_latex(value, name)
     return with_any_times(as_document(value, name, format == "markdown"))
 
 
 def _parse_row(content: Content) -> Document:
-    """Parse a JSON object: a Docling document, a transcript, or a row with a "text" field."""
+    """Parse a JSON object: a Docling document, a notebook, a transcript, or a row with a "text" field."""
     _, row, name, number = content
     id = "" if row.get("id") is None else str(row["id"])
+    place = f"{name}:{number}" if number > 1 else name
     if is_docling(row):
-        return parse_docling(row, f"{name}:{number}" if number > 1 else name)
+        return parse_docling(row, place)
+    if "nbformat" in row and "text" not in row:
+        from .notebook import parse_notebook
+
+        return parse_notebook(row, place)
     if captions := json_captions(row):
-        return join_captions(captions, id or (f"{name}:{number}" if number > 1 else name))
+        return join_captions(captions, id or place)
     if "text" not in row:
         raise TopicsegError(f'no "text" field among {ascii(list(row))[:100]}')
     if not isinstance(row["text"], str):

@@ -18,6 +18,7 @@ from .html import parse_html
 from .plain import parse_plain
 
 _FIELDS = ("From", "To", "Cc", "Date")
+_SIGNED_DATA = bytes.fromhex("2a864886f70d010702")  # the identifier that opens S/MIME's signed, not encrypted, data
 _FOLD = re.compile(r"\n(?=[ \t])")
 _FLOWED_LINE = re.compile(r"^(>*+) ?(.*)", re.MULTILINE)  # a space may be stuffed in front of the text
 _ADDRESS = re.compile(r"\w++://\S++|\s++")
@@ -78,8 +79,13 @@ class _Reader:
     def _part(self, part: Any) -> Iterator[_Piece]:
         """Yield the pieces of a MIME part and of the parts inside it. An attachment gives only its name."""
         kind = part.get_content_type()
+        if kind.endswith("pkcs7-mime") and _SIGNED_DATA in part.get_payload(decode=True)[:32]:
+            raise TopicsegError(
+                "this message's text is packed inside its signature: unpack it, "
+                "as by `openssl smime -verify -noverify -in FILE -out unpacked.eml`"
+            )
         if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
-            raise TopicsegError("this message is encrypted")
+            raise TopicsegError("this message is encrypted: open it in your mail program, and save its text")
         if kind == "message/rfc822" and part.is_multipart():
             yield from self.message(part.get_payload(0), 2)
         elif kind == "multipart/alternative" and part.is_multipart():

@@ -13,12 +13,15 @@ from ..core.document import Block, BlockKind, Document, Range, merge_ranges
 from ..core.errors import TopicsegError
 from .front_matter import front_matter_end, front_matter_title
 from .limits import MAX_MARKDOWN_DEPTH
+from .markdown_dialects import directive, raw_html
 from .markdown_inline import InlineScanner, Marks
+from .source_text import flattened
 
 _LEAVES = {"paragraph_open", "heading_open", "table_open", "fence", "code_block", "html_block", "hr", "definition"}
 _QUOTE = re.compile(r"[ \t]*+((?:>[ \t]*+)++)")
 _HEADING_OPEN = re.compile(r"#++[ \t]*+")
 _HEADING_CLOSE = re.compile(r"(?:[ \t]#++|[ \t]?\{[ :/*]{0,3}#[^{}\n]*+\})$")
+_ANCHOR = re.compile(r"(?<=[^\s#])( ?)\[\[([\w.-]++)\]\]$", re.ASCII)
 _TABLE_BAR = re.compile(r"(?<!\\)\|")
 _HTML_NAME = re.compile(r"<([A-Za-z0-9]+)")
 _PICTURE = re.compile(r"!\[|<(?:img|picture|video|iframe|svg|object)\b", re.IGNORECASE)
@@ -27,14 +30,15 @@ _HTML_KINDS: dict[str, BlockKind] = {"table": "table", "pre": "code"}
 
 @cache
 def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"inline_definitions": True, "maxNesting": MAX_MARKDOWN_DEPTH + 1}).enable("table")
+    parser = MarkdownIt("commonmark", {"inline_definitions": True, "maxNesting": MAX_MARKDOWN_DEPTH + 1})
+    parser.block.ruler.at("html_block", raw_html, {"alt": ["paragraph", "reference", "blockquote"]})
+    parser.block.ruler.before("reference", "directive", directive, {"alt": ["paragraph", "reference", "blockquote"]})
+    return parser.enable("table")
 
 
 def parse_markdown(text: str, id: str = "") -> Document:
-    """Find the blocks, links, emphasis and markup of CommonMark with tables and front matter."""
-    # Each replacement keeps the length, so that offsets into `flat` are offsets into `text`.
-    flat = text.replace("\r\r\n", "  \n").replace("\r\n", " \n").replace("\r", "\n")
-    flat = flat.replace("\ufeff", " ").replace("\xa0", " ")
+    """Find the blocks, links, emphasis and markup of CommonMark, and of what docs sites add to it."""
+    flat = flattened(text).replace("\n:   ", "\n-   ")  # a definition is laid out as a list item is
     body = front_matter_end(text) or int(text.startswith("\ufeff"))
     tokens: list[Token] = []
     environment: dict[str, dict[str, object]] = {}
@@ -46,6 +50,8 @@ def parse_markdown(text: str, id: str = "") -> Document:
     for index, token in enumerate(tokens):
         if token.type == "blockquote_open":
             layout.add_quote(token)
+        elif token.type == "directive_open":
+            layout.add_directive(token)
         elif token.type in _LEAVES:
             layout.add(token, opens_item=index > 0 and tokens[index - 1].type == "list_item_open")
     layout.keep_lone_pictures()
@@ -74,6 +80,13 @@ class _Layout:
         self.blocks: list[Block] = []
         self.marks = Marks()
         self.quoted_until = 0
+        self.opener: int | None = None  # where the tags or admonitions start that the next block stands under
+
+    def add_directive(self, token: Token) -> None:
+        """Record tags, an import or the first line of an admonition as markup."""
+        start, end = self._span(*token.map or (0, 0))
+        self.marks.markup.append((start, end))
+        self.opener = (start if self.opener is None else self.opener) if token.meta["opens"] else None
 
     def add_quote(self, token: Token) -> None:
         """Record the ">" signs of a block quote as markup."""
@@ -86,7 +99,7 @@ class _Layout:
     def add(self, token: Token, *, opens_item: bool) -> None:
         """Record the block and the markup of a leaf token. `opens_item` says that it comes first in a list item."""
         first, last = token.map or (0, 0)
-        start, end = self._span(first, last)
+        (start, end), opener, self.opener = self._span(first, last), self.opener, None
         if start >= end:
             return
         if token.type in ("hr", "definition"):
@@ -107,6 +120,8 @@ class _Layout:
                 self.marks.markup.append((self.text.index(token.markup, start), self._span(first, first + 1)[1]))
                 if token.content.count("\n") + 1 < last - first:
                     self.marks.markup.append(self._span(last - 1, last))
+        if opener is not None and token.type in ("paragraph_open", "heading_open"):  # so that no cut parts the two
+            self.blocks[-1] = self.blocks[-1]._replace(start=opener)
 
     def keep_lone_pictures(self) -> None:
         """Turn a picture from markup into a paragraph where it is all that a section holds.
@@ -148,7 +163,9 @@ class _Layout:
         if mark[0] == "#":
             opening = _HEADING_OPEN.search(self.text, block.start, block.end)
             closing = _HEADING_CLOSE.search(self.text, block.start, block.end)
+            anchor = _anchor(self.text[block.start : block.end])
             self.marks.markup += [match.span() for match in (opening, closing) if match]
+            self.marks.markup.append((block.end - len(anchor), block.end))
         else:
             self.marks.markup.append(self._span(last - 1, last))
         self._add_prose(block)
@@ -167,6 +184,15 @@ class _Layout:
             self._add_prose(Block(start, end, _HTML_KINDS.get(name, "paragraph")))
         if _is_all_markup(self.text, start, end, merge_ranges(self.marks.markup[known:])):
             self.blocks.pop()  # it holds only tags and comments
+
+
+def _anchor(heading: str) -> str:
+    """Return the anchor that ends a heading, as in "Setup[[setup]]", or "". After a space it may be Obsidian's link."""
+    if not (found := _ANCHOR.search(heading)):
+        return ""
+    words, (space, name) = heading[: found.start()], found.groups()
+    is_slug = name[0].islower() and (not name.isalpha() or name in words.lower() or not words.isascii())
+    return found[0] if is_slug or not space else ""
 
 
 def _is_all_markup(text: str, start: int, end: int, markup: Sequence[Range]) -> bool:

@@ -9,11 +9,18 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from ..core.document import Range
+from .source_text import BRACES
 
+TAG = rf"</?[A-Za-z][A-Za-z0-9.-]*+(?:\s(?:{BRACES}|[^<>])*+)?/?>"  # in MDX, braces may hold any sign
 _MARK = re.compile(
-    r"\\[!-/:-@\[-`{-~\n]|`+|\*+|_+|~~+|!?\[|\]|<!--"
+    # Obsidian's links; its embeds, callouts, comments and block names, and MDX's comments; and its highlights.
+    r"\[\[(?:[^\[\]|\n]*+\|)?(?P<shown>[^\[\]\n]++)\]\](?![(\[])"
+    r"|(?P<unseen>!\[\[[^\[\]\n]++\]\]|(?<=> )\[![\w-]++\][+-]?|(?<!\S)%%(?:[^%]|%(?!%))*+%%"
+    r"|(?<= )\^[A-Za-z\d-]++(?= *+(?:\n|$))|\{/\*[^{}]*+\})"
+    r"|(?<![A-Za-z\d=])==(?![\s=])|(?<![\s=])==(?![A-Za-z\d=])"
+    r"|\\[!-/:-@\[-`{-~\n]|`+|\*+|_+|~~+|!?\[|\]|<!--"
     r"|<[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*+>"
-    r"|</?[A-Za-z][A-Za-z0-9-]*+(?:\s[^<>]*+)?/?>"
+    rf"|{TAG}"
 )
 _AUTOLINK = re.compile(r"<[A-Za-z0-9+.-]+:")
 _BACKTICKS = re.compile(r"`+")
@@ -40,7 +47,7 @@ class InlineScanner:
     def __init__(self, text: str, start: int, end: int, labels: Container[str], marks: Marks) -> None:
         self.text, self.start, self.end, self.labels, self.marks = text, start, end, labels, marks
         self.brackets: list[Range] = []
-        self.openers: dict[str, list[Range]] = {"*": [], "_": [], "~": []}
+        self.openers: dict[str, list[Range]] = {"*": [], "_": [], "~": [], "=": []}
         self.backticks: dict[int, list[int]] = {}
         self.comments_close = True  # false once no "-->" is left, to avoid searching again
 
@@ -48,7 +55,12 @@ class InlineScanner:
         at = self.start
         while match := _MARK.search(self.text, at, self.end):
             mark, (start, at) = match[0], match.span()
-            if mark[0] in self.openers:
+            if match["shown"]:
+                self.marks.links.append(match.span("shown"))
+                self.marks.markup += [(start, match.start("shown")), (match.end("shown"), at)]
+            elif match["unseen"]:
+                self.marks.markup.append((start, at))
+            elif mark[0] in self.openers:
                 self._emphasis(start, at)
             elif mark[0] == "`":
                 at = self._code(start, at)
@@ -115,7 +127,7 @@ class InlineScanner:
         return label.end() if label else close + 1
 
     def _emphasis(self, start: int, end: int) -> None:
-        """Use a run of "*", "_" or "~" to close open emphasis, and keep what is left of it as a possible opener."""
+        """Use a run of "*", "_", "~" or "=" to close open emphasis, and keep the rest of it as a possible opener."""
         sign = self.text[start]
         before = self.text[start - 1] if start > self.start else " "
         after = self.text[end] if end < self.end else " "
@@ -127,7 +139,7 @@ class InlineScanner:
             first, inside = openers.pop()
             width = min(2, inside - first, end - start)
             self.marks.markup += [(inside - width, inside), (start, start + width)]
-            if sign != "~":
+            if sign in "*_":
                 (self.marks.bold if width == 2 else self.marks.italics).append((inside, start))
             if first < inside - width:
                 openers.append((first, inside - width))
