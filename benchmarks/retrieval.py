@@ -3,6 +3,7 @@
     python benchmarks/retrieval.py DATA --cache FOLDER
 
 DATA holds `questions_df.csv` and `corpora/`, from github.com/brandonstarxel/chunking_evaluation.
+With --parents, it compares ways to widen the default's chunks, at the same number of tokens returned.
 Needs transformers, langchain-text-splitters and wordllama.
 """
 
@@ -12,6 +13,7 @@ import hashlib
 import json
 import sqlite3
 import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -25,6 +27,7 @@ EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 EMBEDDER_WINDOW = 256  # its own setting in sentence-transformers; the rest of a chunk is not seen
 RETRIEVED = 5
 SIZE_TOLERANCE = 0.01
+BUDGETS = 1000, 2000, 4000  # tokens returned for a question
 
 
 class Passage(NamedTuple):
@@ -67,10 +70,10 @@ def wordllama_split(text: str, size: int) -> list[str]:
     return load_wordllama().split(text, target_size=4 * size)  # it counts characters
 
 
-def topicseg(text: str, size: int, least: float = 0) -> list[str]:
+def topicseg(text: str, size: int, least: int | None = None) -> list[str]:
     from spacy_topicseg import chunk
 
-    return [each.text for each in chunk(text, size, min_size=int(size * least), tokenizer=tokenizer())]
+    return [each.text for each in chunk(text, size, min_size=least, tokenizer=tokenizer())]
 
 
 CHUNKERS: dict[str, Callable[[str, int], list[str]]] = {
@@ -78,7 +81,8 @@ CHUNKERS: dict[str, Callable[[str, int], list[str]]] = {
     "recursive-sentences": recursive_by_sentence,
     "wordllama": wordllama_split,
     "topicseg": topicseg,
-    "topicseg-min": lambda text, size: topicseg(text, size, least=0.5),
+    "topicseg-min-0": lambda text, size: topicseg(text, size, least=0),
+    "topicseg-min-half": lambda text, size: topicseg(text, size, least=size // 2),
 }
 
 
@@ -159,6 +163,51 @@ def with_interval(values: np.ndarray, sign: str = "") -> str:
     return f"{values.mean():{sign}.1f} ({low:{sign}.1f} to {high:{sign}.1f})"
 
 
+def widenings(corpora: dict[str, str], size: int, passages: list[Passage]) -> dict[str, list[range]]:
+    """For each way to widen a chunk, the chunks that are returned with it. All give as many as a mean topic has."""
+    from spacy_topicseg import chunk
+
+    chunks = [(key, each) for key, text in corpora.items() for each in chunk(text, size, tokenizer=tokenizer())]
+    places = [(key, each.start) for key, each in chunks if each.text.strip()]
+    topics = [
+        range(bisect_right(places, (key, each.topic_start)) - 1, bisect_left(places, (key, each.topic_end)))
+        for key, each in chunks
+        if each.text.strip()
+    ]
+    width, every = round(np.mean(list(map(len, topics)))), range(len(passages))
+    print(f"\nA chunk's topic has {width} chunks on average\n")
+    return {
+        "topic": topics,
+        "chunk alone": [every[at : at + 1] for at in every],
+        "one neighbour on each side": [every[max(at - 1, 0) : at + 2] for at in every],
+        "neighbours": [every[max(at - width // 2, 0) : at + width // 2 + 1] for at in every],
+        "fixed parent": [every[at - at % width : at - at % width + width] for at in every],
+    }
+
+
+def within_budget(ranking: np.ndarray, groups: list[range], sizes: list[int], budget: int) -> set[int]:
+    """The best chunks, each with its group from the nearest outwards, until the next would exceed `budget` tokens."""
+    taken: set[int] = set()
+    for best in ranking.tolist():
+        for at in sorted(set(groups[best]) - taken, key=lambda at: abs(at - best)):
+            if (budget := budget - sizes[at]) < 0:
+                return taken
+            taken.add(at)
+    return taken
+
+
+def compare_widenings(ways: dict[str, list[range]], rankings: Any, passages: Any, sizes: Any, answers: Any) -> None:
+    print("| Recall, and minus the topic's |", *(f"{budget} tokens |" for budget in BUDGETS))
+    recalls = {}
+    for name, groups in ways.items():
+        cells = []
+        for budget in BUDGETS:
+            returned = ([passages[at] for at in within_budget(row, groups, sizes, budget)] for row in rankings)
+            recalls[name, budget] = own = np.array([score(*pair)[0] for pair in zip(returned, answers, strict=True)])
+            cells.append(f"{own.mean():.1f}, {with_interval(own - recalls['topic', budget], '+')} |")
+        print(f"| {name} |", *cells)
+
+
 def read_questions(data: Path, corpora: dict[str, str]) -> list[tuple[str, list[Passage]]]:
     with (data / "questions_df.csv").open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["corpus_id"] in corpora]
@@ -181,6 +230,7 @@ def main() -> None:
     parser.add_argument("--chunkers", nargs="+", choices=CHUNKERS, default=list(CHUNKERS))
     parser.add_argument("--sizes", nargs="+", type=int, default=[200, 400], help="mean chunk sizes, in tokens")
     parser.add_argument("--corpora", nargs="+", help="only these, for a quick check")
+    parser.add_argument("--parents", action="store_true")
     arguments = parser.parse_args()
 
     files = [
@@ -199,11 +249,13 @@ def main() -> None:
         for name in arguments.chunkers:
             size, passages = match_mean_size(name, corpora, target)
             texts = [corpora[corpus][start:end] for corpus, start, end in passages]
-            nearest = np.argsort(-queries @ embed(texts).T, axis=1)[:, :RETRIEVED]
-            pairs = zip(nearest, answers, strict=True)
+            rankings = np.argsort(-queries @ embed(texts).T, axis=1)
+            pairs = zip(rankings[:, :RETRIEVED], answers, strict=True)
             scores[name] = np.array([score([passages[at] for at in row], answer) for row, answer in pairs])
             sizes, cells = list(map(count_tokens, texts)), " | ".join(map(with_interval, scores[name].T))
             print(f"| {name} | {size} | {np.mean(sizes):.0f} | {max(sizes)} | {cells} |", flush=True)
+            if arguments.parents and name == "topicseg":
+                compare_widenings(widenings(corpora, size, passages), rankings, passages, sizes, answers)
         print("\n| Paired difference | Recall | IoU |\n|---|---|---|")
         for ours in (name for name in scores if name.startswith("topicseg")):
             for peer in (name for name in scores if not name.startswith("topicseg")):

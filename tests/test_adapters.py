@@ -14,6 +14,11 @@ HIDING = ["excluded_embed_metadata_keys", "excluded_llm_metadata_keys"]
 MARKDOWN = "# Bees\n\nThey make honey.\n\n# Wasps\n\nThey hunt.\n"
 
 
+def metadata_of(piece):
+    own = {"titles": piece.titles, "chunk_id": piece.id, "chunk_index": piece.index, "lang": "en"}
+    return own | {"topic_start": piece.topic_start, "topic_end": piece.topic_end}
+
+
 def count_words(text):
     return len(text.split())
 
@@ -46,8 +51,7 @@ def test_langchain_honours_its_settings(splitter, text):
     assert isinstance(split, TextSplitter)
     assert [each.page_content for each in documents] == split.split_text(text) == [c.text.strip() for c in expected]
     assert [each.metadata for each in documents] == [
-        {"tags": ["a"], "titles": each.titles, "chunk_index": each.index, "lang": "en", "start_index": each.start}
-        for each in expected
+        {"tags": ["a"], **metadata_of(each), "start_index": each.start} for each in expected
     ]
     documents[0].metadata["tags"].append("b")
     assert documents[1].metadata["tags"] == given[0].metadata["tags"] == ["a"]
@@ -65,11 +69,11 @@ def test_langchain_keeps_the_space_that_a_word_needs_to_fit(splitter):
 
 
 def test_langchain_reads_markdown_on_request(splitter):
-    documents = splitter(markdown=True).create_documents([MARKDOWN])
-    assert [each.metadata for each in documents] == [
-        {"titles": [name, name], "headings": [name], "chunk_index": index, "lang": "en"}
-        for index, name in enumerate(["Bees", "Wasps"])
+    documents = splitter(markdown=True, min_chunk_size=0).create_documents([MARKDOWN])
+    assert [(each.metadata["titles"], each.metadata["headings"]) for each in documents] == [
+        ([name], [name]) for name in ("Bees", "Wasps")
     ]
+    assert len(splitter(markdown=True).create_documents([MARKDOWN])) == 1  # by default, such scraps are joined
 
 
 def test_langchain_takes_a_tokenizer_and_a_prefix(splitter):
@@ -109,7 +113,7 @@ def test_llama_index_offsets_and_relationships(parser, schema, text):
     *nodes, other = parser(chunk_size=40, chunk_overlap=8, tokenizer=count_words).get_nodes_from_documents(documents)
 
     assert [(node.start_char_idx, node.end_char_idx, node.text, node.metadata) for node in nodes] == [
-        (each.start, each.end, each.text, {"file": "a", "titles": each.titles, "chunk_index": each.index, "lang": "en"})
+        (each.start, each.end, each.text, {"file": "a", **metadata_of(each)})
         for each in chunk(text, 40, overlap=8, tokenizer=count_words)
     ]
     assert {node.ref_doc_id for node in nodes} == {documents[0].id_}
@@ -168,7 +172,7 @@ def test_llama_index_takes_a_lambda_and_the_layout_to_its_workers(parser, tmp_pa
 
 
 def test_llama_index_settings(parser, schema):
-    saved = parser(markdown=True, include_prev_next_rel=False).to_dict()
+    saved = parser(markdown=True, min_chunk_size=0, include_prev_next_rel=False).to_dict()
     del saved["id_func"]  # LlamaIndex saves only its name
     nodes = parser.from_dict(saved)([schema.Document(text=MARKDOWN)])
     assert [(node.metadata["titles"][0], node.next_node) for node in nodes] == [("Bees", None), ("Wasps", None)]

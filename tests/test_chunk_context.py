@@ -17,7 +17,7 @@ ROWS = [f"{number},Pier {number},{number * 7},Calm sea. Left on time" for number
     ["# Island life\n\n", "---\nauthor: Zebra Quagga\ntitle: Island life\n---\n", '+++\ntitle = "Island life"\n+++\n'],
 )
 def test_headings_at_every_depth_under_the_title(top):
-    chunks = chunk(top + SECTIONS, 500, prefix_titles=True)
+    chunks = chunk(top + SECTIONS, 500, min_size=0, prefix_titles=True)
     paths = ["Island life > Ferries", "Island life > Ferries > Fares > Children", "Island life > Tides"]
     assert [" > ".join(each.headings) for each in chunks] == paths
     assert [each.text for each in chunks] == [
@@ -90,7 +90,7 @@ def test_a_header_with_fewer_signs_than_its_rows_is_no_title(tmp_path, header, r
 @pytest.mark.parametrize("picture", ["![A map of the piers](map.png)", "![](map.png)", '<img src="map.png">'])
 def test_a_section_that_is_only_a_picture_stands_under_its_own_heading(picture):
     sections = [f"## Map\n\n{picture}\n\n", "## Tides\n\nThey turn.\n\n", f"## Chart\n\n{picture}\n"]
-    chunks = chunk(f"# Island life\n\n{picture}\n\n## Boats\n\nThey float.\n\n" + "".join(sections), 500)
+    chunks = chunk(f"# Island life\n\n{picture}\n\n## Boats\n\nThey float.\n\n" + "".join(sections), 500, min_size=0)
     assert [each.headings[-1] for each in chunks] == ["Boats", "Map", "Tides", "Chart"]
     assert [each.text for each in chunks[1:]] == sections
 

@@ -107,9 +107,17 @@ def test_a_minimum_of_up_to_half_the_maximum_is_met(text, maximum, counter, over
 @pytest.mark.parametrize("granularity", [0.2, 0.9])
 def test_chunks_are_the_subtopics_when_these_fit(text, granularity):
     topics = segment(text, granularity=granularity)
-    expected = [(sub.start, sub.end, [topic.title, sub.title]) for topic in topics for sub in topic.subtopics]
-    assert [(each.start, each.end, each.titles) for each in chunk(text, 10**6, granularity=granularity)] == expected
-    assert {start for start, _, _ in expected} <= {each.start for each in chunk(text, 300, granularity=granularity)}
+    expected = [
+        (sub.start, sub.end, list(dict.fromkeys([topic.title, sub.title])))
+        for topic in topics
+        for sub in topic.subtopics
+    ]
+    assert [
+        (each.start, each.end, each.titles) for each in chunk(text, 10**6, min_size=0, granularity=granularity)
+    ] == expected
+    assert {start for start, _, _ in expected} <= {
+        each.start for each in chunk(text, 300, min_size=0, granularity=granularity)
+    }
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -157,7 +165,7 @@ def test_a_heading_stays_with_its_text(maximum, options):
     text = f"# Bees\n\n## Foraging\n\n{body}\n\n## Winter\n\n{body}\n"
     chunks = chunk(parse_markdown(text), maximum, **options)
     assert chunks[0].text.startswith("# Bees\n\n## Foraging\n\nBees")
-    assert any(each.text.startswith("## Winter\n\nBees") and each.titles[1] == "Winter" for each in chunks)
+    assert any(each.text.startswith("## Winter\n\nBees") and each.titles[-1] == "Winter" for each in chunks)
 
 
 @pytest.mark.parametrize("maximum", [26, 27, 45])
@@ -209,7 +217,7 @@ def test_an_overlap_below_one_is_a_share():
 def test_titles_in_front_are_counted_and_give_way_to_the_text():
     text = "# Bees\n\n## Life in the hive\n\nWorkers build the comb.\n\n# Wasps\n\nThey hunt.\n"
     document = parse_markdown(text)
-    first, second = chunk(document, 200, prefix_titles=True)
+    first, second = chunk(document, 200, min_size=0, prefix_titles=True)
     assert first.text == "Bees > Life in the hive\n\n" + text[: first.end]
     assert second.text == "Wasps\n\n# Wasps\n\nThey hunt.\n"
     assert chunk(document, 44, prefix_titles=True)[0].text.startswith("Bees\n\n# Bees")
@@ -228,7 +236,19 @@ def test_pages_and_times():
     document = Document(text, blocks=(Block(0, 30),), pages=(0, 17), times=(Timing(0, 1, 2), Timing(17, 5, 8)))
     rows = [each.to_dict() for each in chunk(document, 20)]
     assert [(row["pages"], row["start_time"], row["end_time"]) for row in rows] == [([1], 1, 2), ([2], 5, 8)]
-    assert list(chunk(text, 20)[0].to_dict()) == ["start", "end", "text", "size", "titles", "headings", "index", "lang"]
+    assert list(chunk(text, 20)[0].to_dict()) == [
+        "start",
+        "end",
+        "text",
+        "size",
+        "titles",
+        "headings",
+        "index",
+        "lang",
+        "topic_start",
+        "topic_end",
+        "chunk_id",
+    ]
 
 
 def test_chunks_can_be_pickled():

@@ -22,6 +22,7 @@ def test_scraps_are_joined_under_the_headings_that_they_share():
 def test_sections_that_share_no_heading_get_no_prefix():
     text = "# Pump\n\nPress A.\n\n# Well\n\nIt is deep.\n"
     [whole] = chunk(text, 600, prefix_titles=True)
+    assert whole.titles == ["Pump / Well"]
     assert (whole.text, whole.headings, whole.topic_start, whole.topic_end) == (text, [], 0, len(text))
 
 

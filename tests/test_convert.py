@@ -125,6 +125,13 @@ def test_depth_is_ranked_within_the_document(markdown, depths):
     assert [boundary.depth for boundary in record_from_headings(parse_markdown(markdown)).boundaries] == depths
 
 
+def test_a_notebook_is_labelled_by_its_headings(tmp_path):
+    cells = [{"cell_type": "markdown", "source": f"# {name}\n\nThey fly all day."} for name in ("Bees", "Wasps")]
+    (tmp_path / "a.ipynb").write_text(json.dumps({"nbformat": 4, "cells": cells}))
+    [record] = read_labelled(tmp_path)
+    assert [each.heading for each in record.boundaries] == ["Wasps"]
+
+
 def test_html(tmp_path):
     page = "<html><body><h1>Tea</h1><p>Lead.</p><h2>A</h2><p>One.</p><h3>B</h3><p>Two.</p></body></html>"
     assert sections(read_one(tmp_path, page)) == [(1, "A", "One."), (2, "B", "Two.")]

@@ -23,6 +23,7 @@ from .conftest import ROOT
 STORED = ROOT / "tests/stored"
 # The changelog has their upgrade steps. The architectures still load, with these arguments: see test_stored_models.py.
 RETIRED = re.compile(r"\.MixedCorpus\.v1|\.(CnnBlstm|ContextCoherence|TransformerBlstm)\.v1\(")
+NEW_DEFAULTS = re.compile(r"min_(chunk_)?size=0\)")  # the changelog has this too
 ADAPTERS = {
     "langchain": "TopicTextSplitter TopicLoader",
     "llama_index": "TopicNodeParser TopicReader",
@@ -70,7 +71,8 @@ def public_surface():
 
 
 def test_no_public_name_argument_or_flag_is_gone():
-    gone = set((STORED / "interface.txt").read_text("utf-8").splitlines()) - set(public_surface())
+    released = NEW_DEFAULTS.sub(r"min_\1size=None)", (STORED / "interface.txt").read_text("utf-8"))
+    gone = set(released.splitlines()) - set(public_surface())
     assert {line for line in gone if not RETIRED.search(line)} == set()
 
 

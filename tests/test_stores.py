@@ -2,7 +2,7 @@
 
 import pytest
 
-from spacy_topicseg import TopicsegError, chunk
+from spacy_topicseg import TopicsegError, chunk, read
 
 from .test_adapters import count_words
 from .test_read_pdf import write_pdf
@@ -12,6 +12,11 @@ haystack = pytest.importorskip("haystack")
 
 PAGES = [[(700, 16, "Ferries"), (670, 10, "They leave at six.")], [(700, 16, "Tides"), (670, 10, "They turn at noon.")]]
 TIDES = {"titles": "Tides", "headings": "Tides", "chunk_index": 1, "lang": "en"}
+
+
+def for_index(source):
+    last = chunk(source, 4000, min_size=0)[-1]
+    return {"chunk_id": last.id, "topic_start": last.start, "topic_end": last.end}
 
 
 @pytest.fixture
@@ -41,11 +46,11 @@ def test_langchain(pdf, find):
     from spacy_topicseg.integrations.langchain import TopicLoader, TopicTextSplitter
 
     [loaded] = TopicLoader(pdf.parent, include="*.pdf").load()
-    parts = TopicTextSplitter(flat_metadata=True).split_documents([loaded])
+    parts = TopicTextSplitter(min_chunk_size=0, flat_metadata=True).split_documents([loaded])
     text, metadata = find([each.page_content for each in parts], [each.metadata for each in parts])
     assert text == "Tides\n\nThey turn at noon."
-    assert metadata == TIDES | {"source": str(pdf), "first_page": 2, "last_page": 2}
-    assert [each.metadata["pages"] for each in TopicTextSplitter().transform_documents([loaded])] == [[1], [2]]
+    assert metadata == TIDES | for_index(read(pdf)) | {"source": str(pdf), "first_page": 2, "last_page": 2}
+    assert [each.metadata["pages"] for each in TopicTextSplitter().transform_documents([loaded])] == [[1, 2]]
     loaded.page_content = "Edited."
     assert [each.page_content for each in TopicTextSplitter().split_documents([loaded])] == ["Edited."]
 
@@ -57,12 +62,12 @@ def test_llama_index(pdf, find):
     from spacy_topicseg.integrations.llama_index import TopicNodeParser, TopicReader
 
     documents = SimpleDirectoryReader(input_files=[pdf], file_extractor={".pdf": TopicReader()}).load_data()
-    nodes = TopicNodeParser(flat_metadata=True)(documents)
+    nodes = TopicNodeParser(min_chunk_size=0, flat_metadata=True)(documents)
     rows = [node_to_metadata_dict(node, remove_text=True, flat_metadata=True) for node in nodes]
     text, metadata = find([node.text for node in nodes], rows)
     node = metadata_dict_to_node(metadata, text)
     assert node.text == "Tides\n\nThey turn at noon."
-    assert node.metadata.items() >= (TIDES | {"file_name": "a.pdf", "first_page": 2}).items()
+    assert node.metadata.items() >= (TIDES | for_index(read(pdf)) | {"file_name": "a.pdf", "first_page": 2}).items()
 
 
 def test_haystack(find):
@@ -71,10 +76,10 @@ def test_haystack(find):
     parent = haystack.Document(
         content="# Ferries\n\nThey leave.\n\f\n# Tides\n\nThey turn at noon.", meta={"year": 2026}
     )
-    parts = TopicSplitter(markdown=True, flat_metadata=True).run([parent])["documents"]
+    parts = TopicSplitter(min_size=0, markdown=True, flat_metadata=True).run([parent])["documents"]
     text, metadata = find([each.content for each in parts], [each.meta for each in parts])
     assert text == "# Tides\n\nThey turn at noon."
-    assert metadata == TIDES | {
+    assert metadata == TIDES | for_index(parent.content) | {
         "year": 2026,
         "source_id": parent.id,
         "split_id": 1,

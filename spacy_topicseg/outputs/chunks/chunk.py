@@ -36,11 +36,11 @@ class Chunk(Stretch):
 
     @property
     def topic_start(self) -> int:
-        return self._context.whole[0]
+        return self._context.topics[0].start
 
     @property
     def topic_end(self) -> int:
-        return self._context.whole[1]
+        return self._context.topics[-1].end
 
     @property
     def titles(self) -> list[str]:

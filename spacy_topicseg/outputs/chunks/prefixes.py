@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.document import Range
 from ...text.units import Units
 from ...titles.headings import Headings
 from ...topics.outline import Topic
@@ -22,11 +21,13 @@ class Context(NamedTuple):
     topic: Topic  # with `subtopic`, that of its middle
     subtopic: Topic
     headings: tuple[str, ...]  # those above all of it
-    whole: Range  # from the start of its first topic to the end of its last
+    topics: Sequence[Topic]  # all that it has text of
     joins_sections: bool = False  # whether it has text under several headings
 
     @property
     def titles(self) -> tuple[str, ...]:
+        if self.joins_sections:  # the title of its middle would be a heading that does not hold for the rest
+            return (" / ".join(topic.title for topic in self.topics),)
         return tuple(dict.fromkeys([self.topic.title, self.subtopic.title]))
 
 
@@ -49,7 +50,7 @@ class Prefixes:
         self._contexts = []
         for start, headings in zip(self._parts, found, strict=True):
             topic, subtopic = paths[bisect_right(self.starts, start) - 1]
-            self._contexts.append(Context(topic, subtopic, headings, (topic.start, topic.end)))
+            self._contexts.append(Context(topic, subtopic, headings, [topic]))
         self._has_titles = titles
         self._measure, self._longest = measure, (limits.maximum - limits.overlap) // 2
         self._titles = [self._fitting(_choices(each)) if titles else "" for each in self._contexts]
@@ -66,8 +67,8 @@ class Prefixes:
         touched = self._contexts[self._part(cut) : self._part(end - 1) + 1]
         paths = {each.headings for each in touched}
         shared = tuple(level[0] for level in takewhile(lambda level: len(set(level)) == 1, zip(*paths, strict=False)))
-        whole = touched[0].topic.start, touched[-1].topic.end
-        return Context(*self._contexts[self._part((cut + end) // 2)][:2], shared, whole, len(paths) > 1)
+        topics = list({each.topic.start: each.topic for each in touched}.values())
+        return Context(*self._contexts[self._part((cut + end) // 2)][:2], shared, topics, len(paths) > 1)
 
     def prefix(self, start: int, cut: int, end: int) -> str:
         """Return a chunk's prefix: the titles of its own text, `cut` to `end`, then any table's header at `start`."""

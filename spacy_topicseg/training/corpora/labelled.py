@@ -80,7 +80,7 @@ def _parse(
     value = content.value
     if isinstance(value, str) and has_separators(value):
         record, stated = record_from_lines(value, content.name), True
-    elif content.is_row and ("text" in value or not json_captions(value)):
+    elif content.is_row and ("text" in value or not ("nbformat" in value or json_captions(value))):
         record, stated = record_from_row(value, f"{content.name}:{content.number or 1}", pattern), has_labels(value)
     elif (document := parse_document(content, settings)).times and chapters:
         record, stated = record_from_chapters(document, chapters), True
