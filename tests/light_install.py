@@ -64,4 +64,9 @@ for architecture, extra in (
     else:
         sys.exit(f"{architecture} was built without torch")
 
+done = run(
+    "spacy_topicseg", "segment", ROOT / "assets/examples/en.txt", "--llm", "a", "--llm-url", "http://localhost:1"
+)
+assert done.returncode == 1 and "the extra [llm]" in done.stderr, done.stderr
+
 print("The install without torch works.")

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from spacy_topicseg import chunk, segment
 
+from .conftest import ROOT
+
 SENTENCE = "The pump draws water from the well and sends it up the hill. "
 
 
@@ -60,6 +62,16 @@ def test_an_id_depends_on_the_text_alone_and_tells_repeats_apart():
         == chunk("Bees fly.", 99)[0].to_dict()["chunk_id"]
         == "d1ea06bf3539ff35d60ce889001da4b8"
     )
+
+
+def test_a_new_paragraph_changes_few_chunks(english):
+    files = sorted(ROOT.glob("assets/sample/en/*.md"))
+    paragraphs = [each for file in files for each in file.read_text("utf-8").split("\n\n") if not each.startswith("#")]
+    before, new = {each.id for each in chunk("\n\n".join(paragraphs), 500, prefix_titles=True)}, 0
+    for paragraph in english.split("\n\n"):
+        after = chunk("\n\n".join([*paragraphs[:2], paragraph, *paragraphs[2:]]), 500, prefix_titles=True)
+        new += sum(each.id not in before for each in after)
+    assert 8 <= new <= 8 * len(before) / 10
 
 
 def test_a_chunk_has_the_offsets_of_the_topics_that_it_lies_in(english):

@@ -66,7 +66,9 @@ def run(code, *arguments, **environment):
 def test_the_compiled_network_gives_the_probabilities_of_torch(name, quantized, mean, most, texts, tuned):
     pipe = tuned[0].get_pipe("topic_segmenter") if name == "tuned" else spacy.blank("en").add_pipe("topic_segmenter")
     rule, units = pipe.rule, split_all(list(map(parse_plain, texts)))
-    compiled = pipe.model if quantized else CompiledSegmenter(pipe.model.shim.arrays, pipe.model.table, quantized=False)
+    compiled = (
+        pipe.model if quantized else CompiledSegmenter(pipe.model.shim.weights, pipe.model.table, quantized=False)
+    )
     assert max(map(len, units)) > 768  # several windows
     fast, slow = (
         np.concatenate([rule.probabilities(each)[1:] for each in predictions])

@@ -14,6 +14,7 @@ from spacy_topicseg.inference.features.table import bundled_table
 from spacy_topicseg.inference.features.words import WordCache
 from spacy_topicseg.readers.strings import as_document
 from spacy_topicseg.text.alphabet import KINDS
+from spacy_topicseg.text.tokens import BASE
 from spacy_topicseg.text.units import ITEM, SENTENCE, VERBATIM, split_units
 
 NEVER = 8
@@ -30,7 +31,8 @@ def bucket(distance):
 class Slow:
     """One window, with its tokens' stems, weights, units and distances."""
 
-    def __init__(self, units):
+    def __init__(self, units, hashed_stems):
+        self.hashed_stems = hashed_stems
         table = bundled_table()
         rows = table.rows(units.tokens)
         self.units, self.stems, self.weights = units, units.tokens.word_stems().tolist(), table.weights[rows].tolist()
@@ -103,7 +105,8 @@ class Slow:
         for unit, tokens in enumerate(self.tokens):
             for token in tokens:
                 if self.stems[token] in repeated:
-                    lap, column = divmod(repeated.index(self.stems[token]) + 1, 128)
+                    hashed = self.stems[token] * BASE % 2**64 >> 56
+                    lap, column = divmod(hashed if self.hashed_stems else repeated.index(self.stems[token]) + 1, 128)
                     found[unit, column] += (-1) ** lap * [0, 1, 0.7, 0.35][self.frequency(token)] * self.weights[token]
         return found
 
@@ -150,10 +153,12 @@ def windows(english, chinese):
     return [split_units(as_document(text, markdown=True)) for text in texts]
 
 
-@pytest.fixture(scope="module")
-def both(windows):
+@pytest.fixture(scope="module", params=[True, False], ids=["hashed stems", "stems in order"])
+def both(windows, request):
     assert {ITEM, VERBATIM} <= set(windows[1].opens.tolist())
-    return inputs.unit_inputs(windows, WordCache(bundled_table())), list(map(Slow, windows))
+    return inputs.unit_inputs(windows, WordCache(bundled_table()), request.param), [
+        Slow(w, request.param) for w in windows
+    ]
 
 
 @pytest.mark.parametrize("name", ["contrasts", "repeats", "layout", "novelty", "neighbour_cosines"])

@@ -81,7 +81,7 @@ def expected():
     return json.loads((STORED / "format1/expected.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("format", ["format1", "format2", "format3"])
+@pytest.mark.parametrize("format", ["format1", "format2", "format3", "format4"])
 def test_a_stored_pipeline_gives_its_results(format):
     expected = json.loads((STORED / format / "expected.json").read_text("utf-8"))
     doc = spacy.load(STORED / format / "pipeline")(expected["text"])

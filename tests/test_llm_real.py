@@ -73,10 +73,9 @@ def url(tmp_path_factory):
     (folder / "m").unlink()
 
 
-@pytest.mark.parametrize("mode", ["whole", "titles"])
-def test_its_reply_gives_topics_with_titles_and_summaries(url, mode):
+def test_its_reply_gives_topics_with_titles_and_summaries(url):
     server = ChatServer("smollm2", url, options={"temperature": 0, "max_tokens": 600})
-    topics = segment(TEXT, llm=LanguageModel(server, context_size=CONTEXT, mode=mode))
+    topics = segment(TEXT, llm=LanguageModel(server, context_size=CONTEXT))
     assert "".join(topic.text for topic in topics) == TEXT
     assert all(topic.title and topic.summary for topic in topics)
     assert server.tokens_read > 100

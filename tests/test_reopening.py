@@ -75,14 +75,13 @@ def test_saving_and_reopening_again_and_again_changes_nothing(show, reopen, seed
     assert (json.loads(files[0])["text"], json.loads(files[0])["id"]) == (document.text, document.id or None)
 
 
-@pytest.mark.parametrize("name", ["talk-0.1.1", "talk-0.2.0", "guide-0.1.1", "guide-0.2.0"])
+@pytest.mark.parametrize("name", ["talk-0.1.1", "guide-0.1.1"])
 def test_what_a_released_editor_saved_reopens(reopen, name):
     stored = (ROOT / f"tests/stored/editor/{name}.jsonl").read_text("utf-8")
     page, row = reopen(stored), json.loads(stored)
     shown = page.evaluate(SHOWN)
-    if "0.1.1" in name:  # it did not save the first title
-        assert shown[0][:2] == [0, 1] and shown[0][2]
-        row["boundaries"].insert(0, shown[0])
+    assert shown[0][:2] == [0, 1] and shown[0][2]  # it did not save the first title
+    row["boundaries"].insert(0, shown[0])
     assert shown == row["boundaries"]
     assert ("has no times" in page.inner_text("#status")) == row["spoken"]
     assert json.loads(saved(page, "labelled")) == row

@@ -43,6 +43,7 @@ class Batches(IterableDataset):
     size: int
     heading_width: int
     seed: int
+    settings: dict[str, Any]  # of the network
 
     def __iter__(self) -> Iterator[Batch]:
         worker = get_worker_info()
@@ -69,6 +70,5 @@ class Batches(IterableDataset):
             for each in documents
         ]
         near = (np.concatenate(distances)[:, None] <= NEAR).astype(np.float32)
-        return Batch(
-            batch_inputs([labelled.units for labelled in documents], self.table), targets, counted, headings, near
-        )
+        inputs = batch_inputs([labelled.units for labelled in documents], self.table, self.settings)
+        return Batch(inputs, targets, counted, headings, near)

@@ -84,6 +84,7 @@ def train(
         run["batch_size"],
         heading_width,
         run["seed"] + done,
+        network.settings,
     )
     loader = DataLoader(
         batches, None, num_workers=workers, collate_fn=_as_it_is, prefetch_factor=_AHEAD if workers else None

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core.document import Document
-from ..core.weights import Arrays
 from ..text.units import Units, split_all
 from .features.inputs import UnitInputs, unit_inputs
 from .features.table import WordTable
 from .features.words import WordCache
 from .prediction import Prediction
 from .segmenter_graph import HEAD, TAIL, WORD_LENGTH, compile_network, compile_product
+from .stored import Weights
 from .windows import predict_units
 
 BUNDLED_NAME = "multilingual_segmenter"
@@ -23,10 +24,15 @@ _KEPT_WORDS = 1 << 15
 _BATCH = 512  # units, whose inputs stay in the processor's cache
 
 
+def has_hashed_stems(settings: dict[str, Any]) -> bool:
+    return bool(settings.get("hashed_stems"))
+
+
 class CompiledSegmenter:
     """A `Predictor` that needs neither spaCy nor torch. If `quantized`, it multiplies at 8 bits."""
 
-    def __init__(self, weights: Arrays, table: WordTable, quantized: bool = True) -> None:
+    def __init__(self, stored: Weights, table: WordTable, quantized: bool = True) -> None:
+        weights, self._hashed_stems = stored.arrays, has_hashed_stems(stored.settings)
         self.table, self.languages = table, table.languages
         self._own_words, self._no_role = weights["wording.words.weight"], len(weights["wording.roles.weight"]) - 1
         self._dense = weights["mix.weight"].shape[1] - len(weights["wording.convolution.weight"])
@@ -39,7 +45,7 @@ class CompiledSegmenter:
         return split_all(documents)
 
     def inputs(self, batch: list[Units]) -> UnitInputs:
-        return unit_inputs(batch, self._words)
+        return unit_inputs(batch, self._words, self._hashed_stems)
 
     def predictions(self, documents: Sequence[Units]) -> list[Prediction]:
         return predict_units(self.predict, documents, windowed=True, size=_BATCH)

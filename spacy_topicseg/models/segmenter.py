@@ -11,7 +11,7 @@ from ..inference.features.inputs import FEATURES, ROLES, unit_inputs
 from ..inference.features.table import BUNDLED_WIDTH, WordTable, bundled_table, distinct, placeholder_table
 from ..inference.features.words import WordCache
 from ..inference.prediction import Prediction
-from ..inference.segmenter import BUNDLED_NAME, CompiledSegmenter
+from ..inference.segmenter import BUNDLED_NAME, CompiledSegmenter, has_hashed_stems
 from ..inference.windows import predict_units
 from ..text.units import Units
 from .base import Resources
@@ -32,15 +32,15 @@ def network_settings(
     rate: float = 0.1,
 ) -> dict[str, Any]:
     """Return the arguments of `CnnBlstm`, which explains them. The defaults are those of the bundled weights."""
-    fixed = {"width": BUNDLED_WIDTH, "features": FEATURES, "roles": ROLES, "blank": 0.0}
+    fixed = {"width": BUNDLED_WIDTH, "features": FEATURES, "roles": ROLES, "blank": 0.0, "hashed_stems": True}
     wording = {"wording_words": wording_words, "wording_width": wording_width, "filters": filters}
     units = {"unit_width": unit_width, "lstm_width": lstm_width, "depth": depth, "pair_width": lstm_width // 2}
     return fixed | wording | units | {"outputs": 2 + heading_width, "rate": rate}
 
 
-def batch_inputs(batch: Sequence[Units], table: WordTable) -> tuple[Any, ...]:
-    """Return the arguments of `CnnBlstm.forward`."""
-    inputs = unit_inputs(batch, WordCache(table))
+def batch_inputs(batch: Sequence[Units], table: WordTable, settings: dict[str, Any]) -> tuple[Any, ...]:
+    """Return the arguments of `forward`, for a `CnnBlstm` with these settings."""
+    inputs = unit_inputs(batch, WordCache(table), has_hashed_stems(settings))
     used, places, roles = (each.astype(np.int64) for each in (distinct(inputs.rows), inputs.places, inputs.roles))
     dense = np.hstack([inputs.meanings, inputs.features])
     return used, table.vectors(used), places, roles, inputs.lengths, dense, list(map(len, batch))
@@ -70,7 +70,7 @@ class SegmenterModel(NetworkModel):
         self.rebuild()
 
     def encode(self, batch: list[Units]) -> tuple[Any, ...]:
-        return batch_inputs(batch, self.table)
+        return batch_inputs(batch, self.table, self.shim.settings)
 
     def predictions(self, documents: Sequence[Units]) -> list[Prediction]:
         """On a CPU this runs the graph that `segment` runs, so the two give the same cuts."""
@@ -87,4 +87,4 @@ class SegmenterModel(NetworkModel):
         return compiled
 
     def compile(self) -> CompiledSegmenter:
-        return CompiledSegmenter(self.shim.arrays, self.table)
+        return CompiledSegmenter(self.shim.weights, self.table)

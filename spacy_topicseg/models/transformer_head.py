@@ -48,7 +48,7 @@ class Head(NetworkModel):
         encoded = torch.cat(list(map(_with_contrasts, batch)))
         if encoded.requires_grad:
             encoded.retain_grad()  # Thinc reads it
-        return encoded, *batch_inputs([each.units for each in batch], self.table)
+        return encoded, *batch_inputs([each.units for each in batch], self.table, self.shim.settings["base"])
 
 
 def _with_contrasts(encoded: Encoded) -> torch.Tensor:

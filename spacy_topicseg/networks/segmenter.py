@@ -35,6 +35,8 @@ class CnnBlstm(Network):
         rate: Of dropout.
         blank: The share of training texts in which no word has a vector of its own, as in a new language.
         pair_width: Of the layer that compares the two sides of each gap, or 0 for none.
+        hashed_stems: Whether its feature of word overlap numbers stems by their hashes. Otherwise they are numbered in
+            order, and an edit anywhere in a long text moves cuts all over it.
     """
 
     def __init__(
@@ -53,6 +55,7 @@ class CnnBlstm(Network):
         rate: float,
         blank: float,
         pair_width: int = 0,
+        hashed_stems: bool = False,
     ) -> None:
         super().__init__(locals())
         self.wording = WordingEncoder(words=wording_words, roles=roles, width=wording_width, filters=filters)

@@ -48,7 +48,7 @@ class Segmenter:
 @cache
 def bundled_segmenter() -> Segmenter:
     weights, rule = read_bundled_weights(BUNDLED_NAME)
-    return Segmenter(CompiledSegmenter(weights.arrays, bundled_table()), read_rule(rule))
+    return Segmenter(CompiledSegmenter(weights, bundled_table()), read_rule(rule))
 
 
 @dataclass(frozen=True)

@@ -86,5 +86,5 @@ def _segmenter(folder: Path) -> Segmenter | None:
     weights = weights_in(saved)
     if not (cfg["format"] == FORMAT and is_current(cfg["rule"])) or "shared.weight" not in weights.arrays:
         return None
-    model = CompiledSegmenter(weights.arrays, WordTable(saved["attrs"][0]["table"]))
+    model = CompiledSegmenter(weights, WordTable(saved["attrs"][0]["table"]))
     return Segmenter(model, read_rule(cfg["rule"]))

@@ -67,8 +67,11 @@ class _TokenWeights(NamedTuple):
         return cells.reshape(self.units, width).astype(np.float32)
 
 
-def unit_inputs(batch: Sequence[Units], words: WordCache) -> UnitInputs:
-    """Compute the inputs for windows, none of them empty. The first vectors of `words` must be the weighted ones."""
+def unit_inputs(batch: Sequence[Units], words: WordCache, hashed_stems: bool) -> UnitInputs:
+    """Compute the inputs for windows, none of them empty. The first vectors of `words` must be the weighted ones.
+
+    `hashed_stems` is the network's setting of that name.
+    """
     table, tokens = words.table, Tokens.join([units.tokens for units in batch])
     counts = np.array([len(units) for units in batch])  # of units, in each window
     lengths = np.concatenate([units.token_starts[1:] - units.token_starts[:-1] for units in batch])
@@ -80,7 +83,7 @@ def unit_inputs(batch: Sequence[Units], words: WordCache) -> UnitInputs:
     places, vectors = words.look_up(rows)
     unit_of_token = np.arange(len(lengths)).repeat(lengths)
     weights = _TokenWeights(table.weights.take(rows).astype(np.float64), unit_of_token, len(lengths))
-    repeats = find_repeats(tokens.word_stems(inner_edges), unit_of_token, edges, counts.tolist())
+    repeats = find_repeats(tokens.word_stems(inner_edges), unit_of_token, edges, counts.tolist(), hashed_stems)
 
     back, ahead = weights.histogram(repeats.back, DISTANCES), weights.histogram(repeats.ahead, DISTANCES)
     sizes = back.sum(axis=1, keepdims=True)

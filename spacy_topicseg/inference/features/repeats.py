@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...text.tokens import BASE
+
 _BUCKET_STARTS = np.array([1, 2, 3, 5, 9, 17, 33])  # distances in units; bucket 0 is the same unit
 _BUCKET_OF_DISTANCE = _BUCKET_STARTS.searchsorted(np.arange(_BUCKET_STARTS[-1] + 1), "right").astype(np.uint8)
 NEVER = len(_BUCKET_STARTS) + 1
@@ -14,6 +16,7 @@ FREQUENCIES = 4  # a stem occurs once, a few times, often, or throughout
 # Often is more than 2 times, and once more for every 25 units of the window.
 _OFTEN, _OFTEN_UNITS = 2, 25
 _THROUGHOUT, _THROUGHOUT_UNITS = 3, 6
+_DROPPED_BITS = np.uint64(56)  # of a hash, which leaves a column and a sign
 
 
 class Repeats(NamedTuple):
@@ -22,26 +25,35 @@ class Repeats(NamedTuple):
     back: NDArray[np.uint8]  # the bucket of the distance to the last token of the same stem, or `NEVER`
     ahead: NDArray[np.uint8]  # the same, to the next
     frequency: NDArray[np.uint8]  # of its stem, below `FREQUENCIES`
-    number: NDArray[np.int32]  # of its stem among those that the window repeats, from 1
+    number: NDArray[np.int32]  # of its stem: a hash, or its place from 1 among those that the window repeats
 
 
 def find_repeats(
-    stems: NDArray[np.uint64], unit_of_token: NDArray[np.intp], edges: list[int], counts: list[int]
+    stems: NDArray[np.uint64], unit_of_token: NDArray[np.intp], edges: list[int], counts: list[int], by_hash: bool
 ) -> Repeats:
-    """Find the repeats in windows of `counts` units, which lie between the token `edges`. It overwrites `stems`."""
+    """Find the repeats in windows of `counts` units, which lie between the token `edges`. It overwrites `stems`.
+
+    If stems are numbered `by_hash`, a new word does not change the numbers of the others.
+    """
+    hashes = (stems * np.uint64(BASE) >> _DROPPED_BITS).astype(np.int32) if by_hash else None
     order, opens_group = _group_by_stem(stems, edges)
     back, ahead = _distances(order, opens_group, unit_of_token)
 
     group_starts = np.concatenate([opens_group.nonzero()[0], edges[-1:]])
     uses, first_groups = group_starts[1:] - group_starts[:-1], group_starts.searchsorted(edges)
     groups_in_window = first_groups[1:] - first_groups[:-1]
-    repeated_before = np.concatenate([[0], uses > 1]).cumsum()
-    numbers = repeated_before[1:] - repeated_before[first_groups[:-1]].repeat(groups_in_window)
 
     group_of_token = np.empty(len(stems), np.intp)
     group_of_token[order] = np.arange(len(uses)).repeat(uses)
     frequencies = _frequencies(uses, groups_in_window, counts)
-    return Repeats(back, ahead, frequencies.take(group_of_token), numbers.astype(np.int32).take(group_of_token))
+    numbers = _places(uses, first_groups).take(group_of_token) if hashes is None else hashes
+    return Repeats(back, ahead, frequencies.take(group_of_token), numbers)
+
+
+def _places(uses: NDArray[np.intp], first_groups: NDArray[np.intp]) -> NDArray[np.int32]:
+    """Return each stem's place among the repeated stems of its window, whose first stem is one of `first_groups`."""
+    repeated_before = np.concatenate([[0], uses > 1]).cumsum()
+    return (repeated_before[1:] - repeated_before[first_groups[:-1]].repeat(np.diff(first_groups))).astype(np.int32)
 
 
 def _group_by_stem(stems: NDArray[np.uint64], edges: list[int]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
