@@ -30,7 +30,7 @@ assets:
   - {dest: assets/public/vcsum.tar.gz, extra: true, url: "https://codeload.github.com/hahahawu/VCSum/tar.gz/8e51d72"}
 
 workflows:
-  segmenter: [public-corpus, blocks-corpus, listed-corpus, start, further-languages, bundle-multilingual]
+  segmenter: [public-corpus, blocks-corpus, listed-corpus, start, further-languages, train-long, train-short, train-regularised, bundle-multilingual]
   coherence: [public-corpus, blocks-corpus, bundle-multilingual-coherence]
   titles: [public-corpus, blocks-corpus, bundle-chinese-words, bundle-tagger, bundle-ranker, bundle-aligner]
 
@@ -82,14 +82,41 @@ commands:
     deps: [training/start, corpus/blocks/train]
     outputs: [../spacy_topicseg/bundled/multilingual_vectors.safetensors]
 
-  - name: bundle-multilingual
-    help: Train the bundled weights of CnnBlstm.v2, and choose its rule. It goes on from its checkpoint if it was stopped
+  - name: train-long
+    help: Train CnnBlstm.v2. Like the next two steps, it goes on from its checkpoint if it was stopped
     script:
       - >-
-        python -m scripts.pretrain configs/multilingual_bundled.toml training/multilingual.safetensors
+        python -m scripts.pretrain configs/multilingual_bundled.toml training/long.safetensors
         corpus/public/train corpus/blocks/train corpus/listed --start training/start/multilingual_segmenter.safetensors
-      - python -m scripts.choose_rule training/multilingual.safetensors corpus/left_out corpus/public/dev_sets
     deps: [corpus/public, corpus/blocks, corpus/listed, configs/multilingual_bundled.toml, ../spacy_topicseg/bundled/multilingual_vectors.safetensors]
+    outputs: [training/long.safetensors]
+
+  - name: train-short
+    help: Train it for fewer steps
+    script:
+      - >-
+        python -m scripts.pretrain configs/multilingual_bundled.toml training/short.safetensors --variant short
+        corpus/public/train corpus/blocks/train corpus/listed --start training/start/multilingual_segmenter.safetensors
+    deps: [corpus/public, corpus/blocks, corpus/listed, configs/multilingual_bundled.toml, ../spacy_topicseg/bundled/multilingual_vectors.safetensors]
+    outputs: [training/short.safetensors]
+
+  - name: train-regularised
+    help: Train it for fewer steps, with more dropout and weight decay
+    script:
+      - >-
+        python -m scripts.pretrain configs/multilingual_bundled.toml training/regularised.safetensors --variant regularised
+        corpus/public/train corpus/blocks/train corpus/listed --start training/start/multilingual_segmenter.safetensors
+    deps: [corpus/public, corpus/blocks, corpus/listed, configs/multilingual_bundled.toml, ../spacy_topicseg/bundled/multilingual_vectors.safetensors]
+    outputs: [training/regularised.safetensors]
+
+  - name: bundle-multilingual
+    help: Average those weights with the ones that they started from, and choose the rule
+    script:
+      - >-
+        python -m scripts.average training/multilingual.safetensors training/long.safetensors training/short.safetensors
+        training/regularised.safetensors training/start/multilingual_segmenter.safetensors
+      - python -m scripts.choose_rule training/multilingual.safetensors corpus/left_out corpus/public/dev_sets
+    deps: [training/long.safetensors, training/short.safetensors, training/regularised.safetensors]
     outputs: [../spacy_topicseg/bundled/multilingual_segmenter.safetensors]
 
   - name: bundle-multilingual-coherence

@@ -9,7 +9,7 @@ import pytest
 import spacy
 import torch
 
-from bundling.scripts import choose_rule, pretrain
+from bundling.scripts import average, choose_rule, pretrain
 from bundling.scripts.corpora.build import build_corpora
 from bundling.scripts.dev_sets import LEFT_OUT
 from bundling.scripts.muon import Muon
@@ -42,7 +42,7 @@ def test_rows_of_blocks_become_records(corpus):
 
 def test_training_leaves_sources_out_and_goes_on_after_a_stop(corpus, tmp_path, monkeypatch):
     config = (ROOT / "bundling/configs/multilingual_bundled.toml").read_text("utf-8")
-    (tmp_path / "tiny.toml").write_text(re.sub(r"(?m)^(steps|batch_size) = \d+", r"\1 = 4", config))
+    (tmp_path / "tiny.toml").write_text(re.sub(r"\b(steps|batch_size) = \d+", r"\1 = 4", config))
     monkeypatch.setattr("bundling.scripts.batches._BUFFER", 4)
     monkeypatch.setattr(pretrain, "_CHECKPOINT_SECONDS", -1)
     sources, steps, mixture, loss = [], [], pretrain.Mixture, pretrain._loss
@@ -65,6 +65,15 @@ def test_training_leaves_sources_out_and_goes_on_after_a_stop(corpus, tmp_path, 
     pretrain.main(tmp_path / "tiny.toml", trained, [corpus], workers=0, start=start)
     assert sources == [{"en_blog"}, {"en_blog"}]
     assert len(steps) == 4 + 1
+
+    pretrain.main(tmp_path / "tiny.toml", tmp_path / "other", [corpus], workers=0, start=start, variant="regularised")
+    average.main(tmp_path / "mean", [trained, tmp_path / "other"])
+    (own, _), (other, sizes), (mean, _) = (
+        unpack(path.read_bytes()) for path in (trained, tmp_path / "other", tmp_path / "mean")
+    )
+    assert sizes["rate"] == 0.25
+    assert mean["mix.weight"] == pytest.approx((own["mix.weight"] + other["mix.weight"]) / 2, abs=5e-4)
+    assert (mean["mix.weight"] != own["mix.weight"]).any()
 
     choose_rule.main(trained, [corpus / "syntaxfm.jsonl"], tmp_path)
     arrays, settings = unpack((tmp_path / "multilingual_segmenter.safetensors").read_bytes())

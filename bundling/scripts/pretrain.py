@@ -1,4 +1,4 @@
-"""Train the multilingual network: `python -m scripts.pretrain CONFIG OUTPUT CORPUS... [--start WEIGHTS]`.
+"""Train the multilingual network: `python -m scripts.pretrain CONFIG OUTPUT CORPUS... [OPTIONS]`.
 
 `spacy train` makes its examples in the process that learns from them, which is too slow for a run of this length.
 """
@@ -38,14 +38,18 @@ _OUTER_LAYERS = ("wording.words", "wording.roles", "wording.positions", "output"
 _AHEAD = 20  # batches; a worker makes them in bursts
 
 
-def main(config: Path, output: Path, corpora: list[Path], workers: int = 1, start: Path | None = None) -> None:
+def main(
+    config: Path, output: Path, corpora: list[Path], workers: int = 1, start: Path | None = None, variant: str = ""
+) -> None:
     """Train without the left-out sources, from the weights in START or else from random ones, and write OUTPUT.
 
-    Run it again to go on from its last checkpoint.
+    VARIANT names a set of changes in the config. Run it again to go on from its last checkpoint.
     """
     settings = tomllib.loads(config.read_text("utf-8"))
     records = [record for corpus in corpora for record in read_records(corpus) if not is_left_out(record.source)]
-    train(settings["network"], settings["run"], records, bundled_table(), output, workers, start)
+    changes = settings["variants"][variant] if variant else {}
+    sizes, run = (settings[part] | changes.get(part, {}) for part in ("network", "run"))
+    train(sizes, run, records, bundled_table(), output, workers, start)
 
 
 def train(

@@ -45,7 +45,7 @@ def starting_at(analysis: Analysis, offsets: Sequence[int]) -> Analysis:
 
 
 def _regrouped(analysis: Analysis, starts: NDArray[np.intp]) -> Analysis:
-    """Return the analysis for units with these sorted `starts`. Each gets the highest values of the old near it."""
+    """Return the analysis for units with these sorted `starts`. Each stands for the old ones nearest to it."""
     old = analysis.units
     homes = _nearest(starts, old.starts)
 
@@ -61,7 +61,9 @@ def _regrouped(analysis: Analysis, starts: NDArray[np.intp]) -> Analysis:
         old, starts=starts, token_starts=token_starts, opens=highest(old.opens), heading_levels=levels, parted=None
     )
     prediction = _Regrouped(units, highest(analysis.prediction.logits), analysis.prediction, homes)
-    return replace(analysis, prediction=prediction, probabilities=highest(analysis.probabilities))
+    sums = np.zeros((len(starts), 2))
+    np.add.at(sums, homes, analysis.probabilities)  # so that the expected number of cuts stays
+    return replace(analysis, prediction=prediction, probabilities=np.minimum(sums, 1))
 
 
 def _nearest(starts: NDArray[np.intp], offsets: NDArray[np.intp]) -> NDArray[np.intp]:
