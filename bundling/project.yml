@@ -32,7 +32,7 @@ assets:
 workflows:
   segmenter: [public-corpus, blocks-corpus, listed-corpus, start, further-languages, bundle-multilingual]
   coherence: [public-corpus, blocks-corpus, bundle-multilingual-coherence]
-  titles: [public-corpus, blocks-corpus, bundle-chinese-words, bundle-tagger, bundle-ranker, bundle-aligner]
+  titles: [public-corpus, blocks-corpus, listed-corpus, bundle-chinese-words, bundle-stop-words, bundle-tagger, bundle-ranker, bundle-aligner]
 
 commands:
   - name: public-corpus
@@ -106,19 +106,31 @@ commands:
       - python -m scripts.chinese_words
     outputs: [../spacy_topicseg/bundled/chinese_words.safetensors]
 
+  - name: bundle-stop-words
+    help: Hash the stop words of titles
+    script:
+      - python -m scripts.titles.stop_words
+    deps: [assets/stop_words]
+    outputs: [../spacy_topicseg/bundled/title_stop_words.safetensors]
+
   - name: bundle-tagger
     help: Model-label text with parts of speech, and train the tagger of titles on it
     script:
       - python -m scripts.titles.label corpus/tags corpus/public/train corpus/blocks/train
       - python -m scripts.titles.tagger corpus/tags
-    deps: [corpus/public, corpus/blocks, assets/stop_words]
+    deps: [corpus/public, corpus/blocks]
     outputs: [../spacy_topicseg/bundled/title_tagger.safetensors]
 
   - name: bundle-ranker
-    help: Train the ranker of titles on the authors' headings
+    help: Train the ranker of titles on the authors' headings, and on model-labelled chapters
     script:
-      - python -m scripts.titles.ranker corpus/public/train corpus/blocks/train
-    deps: [corpus/public, corpus/blocks, ../spacy_topicseg/bundled/title_tagger.safetensors]
+      - python -m scripts.titles.ranker corpus/public/train corpus/blocks/train corpus/listed
+    deps:
+      - corpus/public
+      - corpus/blocks
+      - corpus/listed
+      - ../spacy_topicseg/bundled/title_stop_words.safetensors
+      - ../spacy_topicseg/bundled/title_tagger.safetensors
     outputs: [../spacy_topicseg/bundled/title_ranker.safetensors]
 
   - name: bundle-aligner

@@ -11,15 +11,18 @@ from spacy_topicseg.readers.markdown import parse_markdown
 from spacy_topicseg.text.alphabet import DIGIT, HAN, STOP, UPPER, WIDE_STOP
 from spacy_topicseg.text.lexicon import lexicon
 from spacy_topicseg.text.tokens import hash_words
-from spacy_topicseg.titles.features import part_features
+from spacy_topicseg.titles.announcements import ANNOUNCES, find_roles
+from spacy_topicseg.titles.cleaning import clean_text
+from spacy_topicseg.titles.features import REACH, part_features
 from spacy_topicseg.titles.prose import find_prose
 from spacy_topicseg.titles.tagging import ADJECTIVE, NAME, NOUN, VERB
 from spacy_topicseg.titles.terms import CONTEXT_BITS, Terms, number_keys
 from spacy_topicseg.titles.words import slots
 
-CONTEXT_ODDS = np.random.default_rng(0).normal(size=(3, 1 << CONTEXT_BITS)).astype(np.float32)
+CONTEXT_ODDS = np.random.default_rng(0).normal(size=(4, 1 << CONTEXT_BITS)).astype(np.float32)
 OPENINGS = {
-    "en": "Ferries cost 12 euros. Do ferries carry Zqxwv bicycles?\n\nHarbours without a stop\n\nWhich harbour?\n\n",
+    "en": "Ferries cost 12 euros. Do ferries carry Zqxwv bicycles?\n\nHarbours without a stop\n\n"
+    "Which harbour? Let us talk about old ferries.\n\n",
     "zh": "渡轮的票价是12元。电动汽车可以上渡轮吗？\n\n",
     "de": "Die Fähre kostet 12 Euro. Nimmt die Fähre alte Fahrräder mit?\n\nDer Hafen ist klein, und die Fähre alt.",
 }
@@ -29,28 +32,45 @@ OPENINGS = {
 def terms(request, english, chinese):
     lang = request.param
     document = parse_markdown(OPENINGS[lang] + {"en": english[:1500], "zh": chinese[:500], "de": ""}[lang])
-    return Terms(find_prose(document, (0, len(document.text)), lang), CONTEXT_ODDS)
+    assert document.lang == lang
+    return Terms(find_prose(clean_text(document), (0, len(document.text))), CONTEXT_ODDS)
 
 
 def content_words(prose):
     """Describe each content word, in one pass over all the words and signs."""
-    words, found, sentence, block, questions = prose.words, [], 0, 0, set()
-    context_slots = slots(words.forms, prose.lang, CONTEXT_BITS)
+    words, found, sentence, block, questions, announcement = prose.words, [], 0, 0, set(), None
+    context_slots, roles = slots(words.forms, prose.lang, CONTEXT_BITS), find_roles(words, prose.lang)
     for at, (start, end, kind) in enumerate(zip(words.starts, words.ends, words.kinds, strict=True)):
         text = prose.text[start:end]
         if text in ("?", "？"):
             questions.add(sentence)
-        sentence += bool(prose.opens[at] or kind in (STOP, WIDE_STOP))
+        if prose.opens[at] or kind in (STOP, WIDE_STOP):
+            sentence, announcement = sentence + 1, None
         block += bool(prose.opens[at])
         if prose.tags[at]:
-            around = [min(max(at + offset, 0), len(context_slots) - 1) for offset in (-2, -1, 1)]
-            context = sum(CONTEXT_ODDS[row, context_slots[each]] for row, each in enumerate(around))
+            around = [min(max(at + offset, 0), len(context_slots) - 1) for offset in (0, -2, -1, 1)]
+            own, *context = (CONTEXT_ODDS[row, context_slots[each]] for row, each in enumerate(around))
             word = SimpleNamespace(index=len(found), at=at, start=start, text=text, kind=kind, tag=prose.tags[at])
-            word.stem, word.sentence, word.block, word.context = words.stems[at], sentence, block, context
-            found.append(word)
+            word.stem, word.sentence, word.block, word.context = words.stems[at], sentence, block, sum(context)
+            word.asked, word.announced = len(questions), 0 if announcement is None else 1 / sqrt(at - announcement)
+            is_first = prose.opens[at] or prose.opens[at - 1] or words.kinds[at - 1] in (STOP, WIDE_STOP)
+            word.has_capital = kind == UPPER and not is_first and prose.lang != "de"
+            found.append(look_up(word, words, own))
+        announcement = at if roles[at] == ANNOUNCES else announcement
     for word in found:
         word.in_question = word.sentence in questions
     return found
+
+
+def look_up(word, words, odds):
+    """Add what the table of word vectors and the lexicon know of a word."""
+    table, is_han, entry = bundled_table(), word.kind == HAN, words.entries[word.at]
+    form, stem, ending = table.find(np.array([words.forms[word.at], word.stem, *hash_words([word.text[-2:]])]))
+    share = exp(-lexicon().costs[entry]) if entry else table.shares[form or stem]
+    word.rarity, word.weight = -log(share + 1e-6), 3e-4 / (3e-4 + share)
+    word.vector = unit(table.vectors(form or stem or (ending if is_han else 0)))
+    word.row = [word.rarity, form > 0, is_han, len(word.text) / 2 if is_han else 1, odds]
+    return word
 
 
 def unit(vector):
@@ -65,91 +85,103 @@ def test_equal_keys_get_equal_numbers():
     assert firsts[numbers].tolist() == [keys.tolist().index(key) for key in keys.tolist()]
 
 
-def test_the_features_of_terms_equal_plain_loops(terms):
-    prose, table, words = terms.prose, bundled_table(), content_words(terms.prose)
+def test_the_features_of_forms_equal_plain_loops(terms):
+    words = content_words(terms.prose)
     assert terms.count == len({word.stem for word in words})
-    for word, term in zip(words, terms.of_word, strict=True):
-        uses = [each for each in words if each.stem == word.stem]
-        first, is_han = uses[0], uses[0].kind == HAN
-        hashes = [prose.words.forms[first.at], first.stem, *hash_words([first.text[-2:]])]
-        form, stem, ending = table.find(np.array(hashes))
-        entry = prose.words.entries[first.at]
-        share = exp(-lexicon().costs[entry]) if entry else table.shares[form or stem]
-        wanted = [
-            log(len(uses)),
-            -log(share + 1e-6),
-            form > 0,
-            is_han,
-            len(first.text) / 2 if is_han else 1,
-            *(np.mean([each.tag == tag for each in uses]) for tag in (NOUN, NAME, ADJECTIVE, VERB)),
-            0 if prose.lang == "de" else np.mean([each.kind == UPPER for each in uses]),
-            *unit(table.vectors(form or stem or (ending if is_han else 0))),
-        ]
-        np.testing.assert_allclose(terms.rows[term], wanted, atol=1e-4)
-        assert terms.weights[term] == pytest.approx(3e-4 / (3e-4 + share), abs=1e-5)
+    np.testing.assert_allclose(terms.rows[terms.forms], [word.row for word in words], atol=1e-4)
+    np.testing.assert_allclose(terms.vectors[terms.forms], [word.vector for word in words], atol=1e-4)
+    np.testing.assert_allclose(terms.weights[terms.forms], [word.weight for word in words], atol=1e-5)
 
 
-def slow_layout(prose, edges, number, content):
-    words, count = prose.words, len(edges) - 1
+def near(items, number):
+    """Return the items of a part and of its context."""
+    return items[max(number - REACH, 0) : number + REACH + 1]
+
+
+def by_stem(words):
+    return {word.stem: [each for each in words if each.stem == word.stem] for word in words}
+
+
+def slow_layout(prose, edges, number, parts):
+    words, length = prose.words, len(parts[number])
     own = [at for at, start in enumerate(words.starts) if edges[number] <= start < edges[number + 1]]
     numerals = sum(words.kinds[at] == DIGIT for at in own)
     questions = sum(prose.text[words.starts[at]] in "?？" for at in own)
-    shares = [each / (len(own) + 1) for each in (len(content), numerals, questions)]
-    return [log1p(len(content)), log(count), number / count, number == 0, number == count - 1, *shares]
+    shares = [each / (len(own) + 1) for each in (length, numerals, questions)]
+    return [log1p(length), log1p(sum(map(len, near(parts, number))) - length), 0 < number == len(parts) - 1, *shares]
 
 
-def slow_cell(words, parts, number, stem):
-    """Return the features of one stem in one part, up to the cosines."""
-    part, everywhere = parts[number], [word for word in words if word.stem == stem]
-    counts = [0, *(sum(word.stem == stem for word in each) for each in parts), 0]
-    uses = [word for word in part if word.stem == stem]
+def slow_frequencies(parts, number):
+    """Return the features of each stem in one part that count its uses."""
+    part, around, found = parts[number], [word for each in near(parts, number) for word in each], {}
+    for stem, uses in by_stem(part).items():
+        count, elsewhere = len(uses), sum(word.stem == stem for word in around) - len(uses)
+        counts = [0, *(sum(word.stem == stem for word in each) for each in parts), 0]
+        salience = log1p(count) * uses[0].rarity * count / (count + elsewhere / (2 * REACH))
+        shares = [count / (count + elsewhere), log(count / len(part)), log((elsewhere + 0.5) / len(around))]
+        found[stem] = [log(count), *shares, salience, log1p(counts[number]), log1p(counts[number + 2])]
+    highest = max((row[4] for row in found.values()), default=1)
+    return {stem: [*row[:4], row[4] / highest, *row[5:]] for stem, row in found.items()}
+
+
+def slow_cell(words, parts, number, uses):
+    """Return the features of one stem in one part, from its positions up to the cosines."""
+    part, previous, places = parts[number], parts[number - 1] if number else [], {word.at for word in words}
     start, first, last = part[0], uses[0], uses[-1]
+    opening = [word for word in uses if word.index - start.index < 30]
     return [
-        log(len(uses)),
-        len(uses) / len(everywhere),
-        log(len(uses) / len(part)),
-        log(sum(map(bool, counts)) / len(parts)),
-        log1p(counts[number]),
-        log1p(counts[number + 2]),
-        first is everywhere[0],
         log1p(first.index - start.index),
         (first.index - start.index) / len(part),
         (last.index - start.index) / len(part),
+        np.mean([word.index - start.index for word in uses]) / len(part),
         log1p(first.sentence - start.sentence),
         log1p(first.block - start.block),
         log1p(last.block - first.block),
         log1p(sum(word.sentence == first.sentence for word in words[: first.index])),
+        log1p(len(opening)),
+        log1p(sum(word.stem == first.stem for word in previous[-15:])),
+        log1p(first.asked - start.asked),
+        log1p(sum(word.in_question and word.asked == start.asked for word in uses)),
         first.in_question,
+        log1p(sum(word.in_question for word in opening)),
+        sqrt(sum(word.announced for word in opening)),
+        sqrt(sum(word.announced for word in uses)),
         first.context,
         sum(word.context for word in uses) / sqrt(len(uses)),
-        log1p(sum(word.stem == stem for word in part[:30])),
+        *(np.mean([word.at + step in places for word in uses]) for step in (-1, 1)),
+        *(np.mean([word.tag == tag for word in uses]) for tag in (NOUN, NAME, ADJECTIVE, VERB)),
+        np.mean([word.has_capital for word in uses]),
     ]
 
 
-@pytest.mark.parametrize("cuts", [[], [0.5], [0.2, 0.2, 0.7]], ids=["one part", "two parts", "an empty part"])
+@pytest.mark.parametrize(
+    "cuts", [[], [0.5], [0.2, 0.2, 0.4, 0.6, 0.8]], ids=["one part", "two parts", "an empty part and far ones"]
+)
 def test_the_features_of_parts_equal_plain_loops(terms, cuts):
     edges = (np.array([0, *cuts, 1]) * len(terms.prose.text)).astype(np.int32)
     words, numbers = content_words(terms.prose), range(len(edges) - 1)
     parts = [[word for word in words if edges[at] <= word.start < edges[at + 1]] for at in numbers]
-    stems = {term: word.stem for word, term in zip(words, terms.of_word, strict=True)}
     meanings = np.zeros((len(parts), terms.vectors.shape[1]))
     for number, part in enumerate(parts):
-        for term, stem in stems.items():
-            uses = sum(word.stem == stem for word in part)
-            meanings[number] += sqrt(uses) * terms.weights[term] * terms.vectors[term]
+        for uses in by_stem(part).values():
+            meanings[number] += sqrt(len(uses)) * uses[0].weight * uses[0].vector
         meanings[number] = unit(meanings[number])
-    overall, part_rows, cells, cell_rows = unit(sum(meanings)), [], [], []
+    part_rows, firsts, cell_rows = [], [], []
     for number, (part, meaning) in enumerate(zip(parts, meanings, strict=True)):
-        layout = slow_layout(terms.prose, edges, number, part)
-        distinctive = unit(meaning - (meaning @ overall) * overall) * (len(parts) > 1)
+        layout, around = slow_layout(terms.prose, edges, number, parts), unit(sum(near(meanings, number)))
+        distinctive = unit(meaning - (meaning @ around) * around) * (len(parts) > 1)
         part_rows.append([*layout, *meaning, *distinctive])
-        for term in sorted({terms.of_word[word.index] for word in part}):
-            cosines = [terms.vectors[term] @ each for each in (meaning, distinctive, overall)]
-            cells.append((number, term))
-            cell_rows.append([*slow_cell(words, parts, number, stems[term]), *cosines, *layout])
+        frequencies = slow_frequencies(parts, number)
+        for uses in sorted(by_stem(part).values(), key=lambda uses: terms.of_word[uses[0].index]):
+            first = uses[0]
+            cosines = [first.vector @ each for each in (meaning, distinctive, around)]
+            firsts.append(first.index)
+            cell_rows.append(
+                [*frequencies[first.stem], *slow_cell(words, parts, number, uses), *cosines, *layout, *first.row]
+            )
 
     found = part_features(terms, edges)
     assert found.parts.tolist() == [number for number in numbers for _ in parts[number]]
-    assert list(zip(found.cell_parts, found.cell_terms, strict=True)) == cells
+    assert found.cell_firsts.tolist() == firsts
     np.testing.assert_allclose(found.part_rows, part_rows, atol=1e-4)
     np.testing.assert_allclose(found.cell_rows, cell_rows, atol=1e-4)

@@ -52,14 +52,14 @@ def test_a_title_is_the_phrase_that_sets_a_topic_apart():
                 "我们先说电动汽车。电动汽车的电池很贵，但是电动汽车很安静。",
                 "那么高速铁路呢？高速铁路很快，大家都喜欢高速铁路。",
             ],
-            ["电动汽车", "高速铁路"],
+            ["电动汽车的电池", "高速铁路"],
         ),
         (
             [
                 "我們先說電動汽車。電動汽車的電池很貴，但是電動汽車很安靜。",
                 "那麼高速鐵路呢？高速鐵路很快，大家都喜歡高速鐵路。",
             ],
-            ["電動汽車", "高速鐵路"],
+            ["電動汽車的電池", "高速鐵路"],
         ),
     ],
     ids=["simplified", "traditional"],
@@ -133,7 +133,7 @@ def test_names_keep_their_spelling():
 
 def test_neighbours_differ_even_when_their_text_does_not():
     assert len(set(titles(SOLAR, SOLAR, SOLAR))) == 3
-    assert titles("Bees. ", "Bees. ", "Bees. ") == ["Bees", "Bees (2)", "Bees"]
+    assert titles("Bees. ", "Bees. ", "Bees. ") == ["Bees", "Bees (2)", "Bees (3)"]
     assert titles(SOLAR, "# Solar panels\n\n" + WIND, parse=parse_markdown)[0] != "Solar panel"
 
 
@@ -161,6 +161,7 @@ def test_titles_are_one_line_and_never_empty_or_repeated(parts, group):
         assert len(found) == len(spans)
         assert all(label.title.strip() and len(label.title.splitlines()) == 1 for label in found)
         assert all(before.title != after.title for before, after in pairwise(found))
+        assert spans is subtopics or len({label.title for label in found}) == len(found)
 
 
 def test_a_title_does_not_end_in_a_past_participle():

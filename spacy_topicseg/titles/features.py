@@ -1,6 +1,7 @@
 """The features that tell whether a term belongs in the title of a part.
 
 A part is a topic or subtopic that needs a title. A cell is a part together with one of the terms that occur in it.
+A part's features depend on its own text and on the parts within `REACH` of it, so an edit changes no title far away.
 Positions and lengths count content words. The bundled ranker was trained on the features in this order.
 """
 
@@ -10,9 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .layers import as_rows
+from .tagging import ADJECTIVE, NAME, NOUN, TAGS, VERB
 from .terms import Floats, Indices, Terms, normalized
 
-_OPENING = 30  # words at the start of a part
+REACH = 2  # parts on each side that are a part's context
+_CONTEXT = np.r_[-REACH:0, 1 : REACH + 1][:, None]
+_OPENING, _CLOSING = 30, 15  # words at the start of a part, and at its end
+_COUNTED_TAGS = np.array([NOUN, NAME, ADJECTIVE, VERB])
 
 Features = list[NDArray[Any]]
 
@@ -21,149 +26,151 @@ class PartFeatures(NamedTuple):
     """What the networks "headings" and "words" read."""
 
     parts: Indices  # (words,): each word's part
-    part_rows: Floats  # (parts, 8 + 2 * width)
-    cell_parts: Indices  # (cells,): each cell's part. Cells are sorted by part, then by term.
-    cell_terms: Indices  # (cells,): its term
-    cell_rows: Floats  # (cells, 29): the network also reads the term's row in `Terms.rows`
+    cells: Indices  # (words,): its cell. Cells are sorted by part, then by term.
+    starts: Indices  # (parts + 1,): each part's first word
+    layout: Floats  # (parts, 6)
+    part_rows: Floats  # (parts, 6 + 2 * width)
+    cell_firsts: Indices  # (cells,): each cell's first word
+    cell_rows: Floats  # (cells, features)
 
 
 class _Cells:
     """Where each term occurs in each part.
 
     Attributes:
-        grid: (parts, terms), the uses of each term in each part.
-        ids: (cells,), the flat indices at which the grid is not 0.
-        of_word: (words,), each word's flat index in the grid.
-        parts, terms, uses: (cells,), each cell's row, column and value in the grid.
-        uses_before, uses_after: (cells,), its term's uses in the previous part, and in the next.
+        of_word: (words,), each word's cell.
+        parts, uses, forms: (cells,), each cell's part, its number of words, and the form of the first.
         firsts, lasts: (cells,), its first and its last word.
         part_starts, part_lengths: (cells,), the first word of its part, and that part's number of words.
-        in_opening: (words,), whether a word is among the first `_OPENING` of its part.
+        beside: (2 * REACH, cells), the cell of its term in each part of its context, in order, or else `len(uses)`.
+        from_start, to_end: (words,), the number of words of its part before each word, and after it.
     """
 
-    def __init__(self, terms: Terms, part_of_word: Indices, starts: Indices, lengths: Indices) -> None:
-        width, index = terms.count, np.arange(len(part_of_word))
-        self.of_word = part_of_word * width + terms.of_word
-        # An empty row above the grid and one below it give every part two neighbours.
-        padded = np.bincount(self.of_word + width, minlength=(len(lengths) + 2) * width).astype(np.float32)
-        flat = padded[width:-width]
-        self.grid, self.ids = flat.reshape(-1, width), flat.astype(bool).nonzero()[0]
-        self.parts, self.terms = np.divmod(self.ids, width)
-        self.uses = flat.take(self.ids)
-        self.uses_before, self.uses_after = padded.take(self.ids), padded[2 * width :].take(self.ids)
-        firsts, lasts = np.empty((2, len(flat)), np.intp)
-        firsts[self.of_word[::-1]], lasts[self.of_word] = index[::-1], index  # the value that is written last stays
-        self.firsts, self.lasts = firsts.take(self.ids), lasts.take(self.ids)
+    def __init__(self, terms: Terms, part_of_word: Indices, starts: Indices) -> None:
+        width, index, lengths = terms.count, np.arange(len(part_of_word)), np.diff(starts)
+        # In a grid of parts by terms, empty rows above and below give every part its neighbours.
+        places = (part_of_word + REACH) * width + terms.of_word
+        is_used = np.zeros((len(lengths) + 2 * REACH) * width, bool)
+        is_used[places] = True
+        ids = is_used.nonzero()[0]
+        grid = np.full(len(is_used), len(ids), np.int32)
+        grid[ids] = np.arange(len(ids))
+        self.of_word, self.parts = grid.take(places).astype(np.intp), ids // width - REACH
+        self.beside = grid.take(ids + width * _CONTEXT)
+        self.uses = np.bincount(self.of_word).astype(np.float32)
+        self.firsts, self.lasts = np.empty((2, len(ids)), np.intp)
+        self.firsts[self.of_word[::-1]], self.lasts[self.of_word] = index[::-1], index  # the last write stays
+        self.forms = terms.forms.take(self.firsts)
         self.part_starts, self.part_lengths = starts.take(self.parts), lengths.take(self.parts)
-        self.in_opening = index - starts.take(part_of_word) < _OPENING
+        self.from_start, self.to_end = index - starts.take(part_of_word), starts.take(part_of_word + 1) - 1 - index
 
     def sum(self, values: NDArray[Any]) -> NDArray[Any]:
         """Add up a value for each word, (words,), over each cell, (cells,)."""
-        return np.bincount(self.of_word, values).take(self.ids)
+        return np.bincount(self.of_word, values)
+
+    def in_context(self, values: NDArray[Any]) -> NDArray[Any]:
+        """From a value for each cell, take those of the same term in the context, (2 * REACH, cells), or else 0."""
+        return np.append(values, 0).take(self.beside)
 
 
 def part_features(terms: Terms, edges: NDArray[Any]) -> PartFeatures:
     """Compute the features of the parts between `edges`, (parts + 1,): character offsets that span the prose."""
     counted = terms.prose.words.starts, terms.starts, terms.digit_starts, terms.question_starts
     bounds = np.array([starts.searchsorted(edges) for starts in counted])
-    counts = bounds[:, 1:] - bounds[:, :-1]
-    starts, lengths = bounds[1], counts[1]  # of the parts, in content words
-    numbers = np.arange(len(lengths))
-    part_of_word = numbers.repeat(lengths)
-    cells = _Cells(terms, part_of_word, starts, lengths)
+    counts, starts = bounds[:, 1:] - bounds[:, :-1], bounds[1]
+    numbers = np.arange(len(edges) - 1)
+    part_of_word = numbers.repeat(counts[1])
+    cells = _Cells(terms, part_of_word, starts)
 
-    layout = _layout_features(numbers, counts)
-    meanings, distinctive, overall = _meanings(terms, cells.grid)
+    is_near = (abs(numbers - numbers[:, None]) <= REACH).astype(np.float32)  # (parts, parts)
+    context_lengths = is_near @ counts[1] - counts[1]
+    is_last = (numbers == numbers[-1]) & (numbers > 0)
+    layout = as_rows(np.log1p(counts[1]), np.log1p(context_lengths), is_last, counts[1:] / (counts[0] + 1))
+    meanings = _meanings(terms, cells, is_near)
+    tag_counts = np.bincount(cells.of_word * len(TAGS) + terms.tags, minlength=len(cells.uses) * len(TAGS))
+    cosines = (np.concatenate(meanings) @ terms.vectors.T).reshape(len(meanings), -1)  # (3, parts * forms)
     cell_rows = as_rows(
-        *_frequency_features(terms, cells),
+        *_frequency_features(terms, cells, context_lengths),
         *_position_features(terms, cells),
         *_context_features(terms, cells),
-        np.log1p(cells.sum(cells.in_opening)),
-        *_similarity_features(terms, cells, np.concatenate([meanings, distinctive, overall])),
-        layout.T.repeat(np.bincount(cells.parts, minlength=len(numbers)), axis=1),
+        tag_counts.reshape(-1, len(TAGS)).T[_COUNTED_TAGS] / cells.uses,
+        cells.sum(terms.has_capital) / cells.uses,
+        cosines.take(cells.parts * len(terms.vectors) + cells.forms, axis=1),
+        layout.T.take(cells.parts, axis=1),
+        terms.rows.T.take(cells.forms, axis=1),
     )
-    part_rows = np.concatenate([layout, meanings, distinctive], axis=1)
-    return PartFeatures(part_of_word, part_rows, cells.parts, cells.terms, cell_rows)
+    part_rows = np.concatenate([layout, *meanings[:2]], axis=1)
+    return PartFeatures(part_of_word, cells.of_word, starts, layout, part_rows, cells.firsts, cell_rows)
 
 
-def _layout_features(numbers: Indices, counts: Indices) -> Floats:
-    """Describe each part's size, place and make-up, (parts, 8).
+def _meanings(terms: Terms, cells: _Cells, is_near: Floats) -> tuple[Floats, Floats, Floats]:
+    """Compute three unit vectors for each part. Each array is (parts, width).
 
-    Args:
-        numbers: (parts,), from 0 up.
-        counts: (4, parts), of all words and signs, of content words, of numerals, and of question marks.
+    - Its meaning is the sum over its cells of sqrt(uses) * weight * vector.
+    - Its distinctive meaning is that less its projection on the third, or 0 if there is only one part.
+    - The meaning around it is the sum of its own and those of its context.
     """
-    count = len(numbers)
-    is_first, is_last = numbers == 0, numbers == count - 1
-    shares = counts[1:] / (counts[0] + 1)
-    return as_rows(np.log1p(counts[1]), np.full(count, np.log(count)), numbers / count, is_first, is_last, shares)
+    weights = np.zeros((len(is_near), len(terms.vectors)), np.float32)
+    weights[cells.parts, cells.forms] = np.sqrt(cells.uses) * terms.weights.take(cells.forms)
+    own = normalized(weights @ terms.vectors)
+    around = normalized(is_near @ own)
+    distinctive = normalized(own - np.vecdot(own, around)[:, None] * around) * (len(own) > 1)
+    return own, distinctive, around
 
 
-def _meanings(terms: Terms, uses: Floats) -> tuple[Floats, Floats, Floats]:
-    """From the `uses`, (parts, terms), compute three kinds of unit vector.
-
-    Returns:
-        meanings: (parts, width), the sum over the part's terms of sqrt(uses) * weight * vector.
-        distinctive: (parts, width), each meaning less its projection on `overall`, or 0 if there is only one part.
-        overall: (1, width), the sum of the meanings.
-    """
-    meanings = normalized((np.sqrt(uses) * terms.weights) @ terms.vectors)
-    overall = normalized(meanings.sum(axis=0, keepdims=True))
-    distinctive = normalized(meanings - (meanings @ overall.T) * overall) * (len(uses) > 1)
-    return meanings, distinctive, overall
-
-
-def _frequency_features(terms: Terms, cells: _Cells) -> Features:
-    """Describe how often the term is used in its part and in the others: 6 features, each (cells,)."""
-    share_of_term = cells.uses / terms.uses.take(cells.terms)
+def _frequency_features(terms: Terms, cells: _Cells, context_lengths: NDArray[Any]) -> Features:
+    """Describe how often the term is used in its part and in the context. Each feature is (cells,)."""
+    around = cells.in_context(cells.uses)
+    elsewhere = around.sum(axis=0)
     share_of_part = cells.uses / cells.part_lengths
-    share_of_parts_with_term = np.bincount(cells.terms).take(cells.terms) / len(cells.grid)
+    salience = np.log1p(cells.uses) * terms.rarity.take(cells.forms) * cells.uses / (cells.uses + elsewhere / REACH / 2)
+    highest = np.zeros(len(context_lengths))
+    np.maximum.at(highest, cells.parts, salience)
     return [
         np.log(cells.uses),
-        share_of_term,
+        cells.uses / (cells.uses + elsewhere),
         np.log(share_of_part),
-        np.log(share_of_parts_with_term),
-        np.log1p(cells.uses_before),
-        np.log1p(cells.uses_after),
+        np.log((elsewhere + 0.5) / (context_lengths.take(cells.parts) + cells.part_lengths)),
+        salience / highest.take(cells.parts),
+        np.log1p(around[REACH - 1]),
+        np.log1p(around[REACH]),
     ]
 
 
 def _position_features(terms: Terms, cells: _Cells) -> Features:
-    """Describe where in its part the term is first and last used: 8 features, each (cells,)."""
+    """Describe where in its part the term is used, and whether just before it. Each feature is (cells,)."""
     first, last, start = cells.firsts, cells.lasts, cells.part_starts
-    is_new_to_prose = first == terms.firsts.take(cells.terms)
     words_before, first_block = first - start, terms.blocks.take(first)
     sentences_before = terms.sentences.take(first) - terms.sentences.take(start)
     blocks_before, blocks_spanned = first_block - terms.blocks.take(start), terms.blocks.take(last) - first_block
-    place_in_sentence = first - terms.sentence_firsts.take(first)
     return [
-        is_new_to_prose,
         np.log1p(words_before),
         words_before / cells.part_lengths,
         (last - start) / cells.part_lengths,
+        cells.sum(cells.from_start) / cells.uses / cells.part_lengths,
         np.log1p(sentences_before),
         np.log1p(blocks_before),
         np.log1p(blocks_spanned),
-        np.log1p(place_in_sentence),
+        np.log1p(first - terms.sentence_firsts.take(first)),
+        np.log1p(cells.sum(cells.from_start < _OPENING)),
+        np.log1p(cells.in_context(cells.sum(cells.to_end < _CLOSING))[REACH - 1]),
     ]
 
 
 def _context_features(terms: Terms, cells: _Cells) -> Features:
-    """Describe what surrounds the term in its part: 3 features, each (cells,).
-
-    They are whether its first use is in a question, that use's context score, and sum(context scores) / sqrt(uses).
-    """
+    """Describe what surrounds the term in its part: questions, announcements and other words. Each is (cells,)."""
+    in_opening, next_to = cells.from_start < _OPENING, np.diff(terms.places) == 1
+    asked = terms.question_starts.searchsorted(terms.starts)  # the number of questions that end before each word
+    asked_in_part = asked - asked.take(cells.part_starts).take(cells.of_word)
     return [
+        np.log1p(asked_in_part.take(cells.firsts)),
+        np.log1p(cells.sum(terms.in_question & (asked_in_part == 0))),
         terms.in_question.take(cells.firsts),
+        np.log1p(cells.sum(terms.in_question & in_opening)),
+        np.sqrt(cells.sum(terms.announced * in_opening)),
+        np.sqrt(cells.sum(terms.announced)),
         terms.context_scores.take(cells.firsts),
         cells.sum(terms.context_scores) / np.sqrt(cells.uses),
+        cells.sum(np.append(False, next_to)) / cells.uses,
+        cells.sum(np.append(next_to, False)) / cells.uses,
     ]
-
-
-def _similarity_features(terms: Terms, cells: _Cells, stacked: Floats) -> Features:
-    """Return the term's cosines with its part's meaning, its part's distinctive meaning, and the overall meaning.
-
-    `stacked`, (2 * parts + 1, width), holds the three results of `_meanings`. Each feature is (cells,).
-    """
-    cosines = stacked @ terms.vectors.T
-    return [cosines.take(cells.ids), cosines[len(cells.grid) :].take(cells.ids), cosines[-1].take(cells.terms)]

@@ -9,23 +9,34 @@ from numpy.typing import NDArray
 from ..text.tokens import hash_words
 from .tagging import TAGS
 
-# The kinds of function word. `GOVERNS` puts the next words in a case other than the nominative.
-OF, AND, ARTICLE, GOVERNS = 1, 2, 3, 4
+# The kinds of function word. The first three link the words of a phrase. In German and Russian, `OF`, `PREPOSITION` and
+# `GOVERNS` put the next words in a case other than the nominative.
+OF, AND, PREPOSITION, ARTICLE, GOVERNS = 1, 2, 3, 4, 5
 _LETTERS = "-NPAGV"  # for the tags: other, noun, proper name, adjective, gerund, verb
 _ROMANCE = "AN AP NA NP PP PA", "NPA", "NPA"
 _UNSPACED = "AN AP NN NP PN PP NV PV VN VP", "NPAV", "NPV"
+_UNTAGGED = "NN NP PN PP", "NP", "NP"  # any words between stop words
 # For each language: the pairs of tags that may be adjacent, the tags that may open a phrase, those that may close it,
 # and then the function words of each kind.
 _RULES = {
-    "en": ("AA AN AP NN NP PN PP GA GN GP", "NPAG", "NP", "of for in 's", "and &", "the a an your"),
+    "en": (
+        "AA AN AP NN NP PN PP GA GN GP",
+        "NPAG",
+        "NP",
+        "of for in 's",
+        "and &",
+        "with on vs versus without",
+        "the a an your",
+    ),
     "de": (
         "AA AN AP NP PP",
         "NPA",
         "NP",
         "der des von für",
         "und",
+        "in im zum zur beim mit bei",
         "",
-        "dem den eines einem einen im am zum zur beim vom mit aus nach bei",
+        "dem den eines einem einen am vom aus nach",
     ),
     "ru": (
         "AA AN AP NN NP NA PP",
@@ -33,18 +44,42 @@ _RULES = {
         "NP",
         "для",
         "и",
+        "в на с о",
         "",
-        "в во на с со к по о об от из у за при без до над под между",
+        "во со к по об от из у за при без до над под между",
     ),
-    "es": (*_ROMANCE, "de del", "y", "el la los las un una"),
-    "fr": (*_ROMANCE, "de du des d' à", "et", "le la l' un une"),
-    "it": (*_ROMANCE, "di del dello della dell' dei degli delle", "e", "un una"),
-    "pt": (*_ROMANCE, "de do da dos das", "e", "um uma"),
-    "zh": (*_UNSPACED, "的", "和 与 及", ""),
-    "ja": (*_UNSPACED, "の", "と", ""),
-    "ko": (*_UNSPACED, "의", "및 와 과", ""),
+    "es": (*_ROMANCE, "de del", "y", "en para con", "el la los las un una"),
+    "fr": (*_ROMANCE, "de du des d' à", "et", "en pour sur", "le la l' un une"),
+    "it": (*_ROMANCE, "di del dello della dell' dei degli delle", "e", "in per con", "un una"),
+    "pt": (*_ROMANCE, "de do da dos das", "e", "em no na para com", "um uma"),
+    "zh": (*_UNSPACED, "的", "和 与 及"),
+    "ja": (*_UNSPACED, "の", "と"),
+    "ko": (*_UNSPACED, "의", "및 와 과"),
+    "ar": (*_UNTAGGED, "", "و"),
+    "bn": (*_UNTAGGED, "", "ও এবং"),
+    "ca": (*_UNTAGGED, "de del dels d'", "i", "", "el la els les l'"),
+    "cs": (*_UNTAGGED, "pro", "a"),
+    "da": (*_UNTAGGED, "af", "og"),
+    "el": (*_UNTAGGED, "του της των", "και"),
+    "fa": (*_UNTAGGED, "", "و"),
+    "fi": (*_UNTAGGED, "", "ja"),
+    "gl": (*_UNTAGGED, "de do da dos das", "e"),
+    "he": (*_UNTAGGED, "של", ""),
+    "hi": (*_UNTAGGED, "का की के", "और"),
+    "hu": (*_UNTAGGED, "", "és"),
+    "id": (*_UNTAGGED, "", "dan"),
+    "nl": (*_UNTAGGED, "van voor", "en", "", "de het een"),
+    "pl": (*_UNTAGGED, "dla", "i oraz"),
+    "ro": (*_UNTAGGED, "de", "și"),
+    "sk": (*_UNTAGGED, "pre", "a"),
+    "sv": (*_UNTAGGED, "av", "och"),
+    "tr": (*_UNTAGGED, "", "ve"),
+    "uk": (*_UNTAGGED, "для", "та і"),
+    "vi": (*_UNTAGGED, "của", "và"),
 }
-_UNKNOWN = "", "P", "P", "", "", ""
+_UNKNOWN = "", "NP", "NP", "", ""
+# The templates that join two phrases, where "and" is no word between spaces.
+_PAIRS = {"zh": "{}和{}", "ja": "{}と{}", "ar": "{} و{}", "he": "{} ו{}"}
 
 
 class Grammar(NamedTuple):
@@ -65,12 +100,11 @@ class Grammar(NamedTuple):
 
 @cache
 def grammar_of(lang: str) -> Grammar:
-    """Build the rules of a language. In one that has none, a phrase is a single name."""
+    """Build the rules of a language. In one that has none, a phrase is a single word."""
     pairs, opening, closing, *lists = _RULES.get(lang, _UNKNOWN)
     follows = np.array([[one + other in pairs.split() for other in _LETTERS] for one in _LETTERS])
     opens, closes = (np.array([_LETTERS[tag] in letters for tag in TAGS]) for letters in (opening, closing))
     kinds = {"\0": 0} | {word: kind for kind, words in enumerate(lists, OF) for word in words.split()}
     order = (links := hash_words(list(kinds))).argsort()
-    word = [*lists[1].split(), "/"][0]
-    pair = f"{{}}{word}{{}}" if lang in ("zh", "ja") else f"{{}} {word} {{}}"
+    pair = _PAIRS.get(lang, f"{{}} {[*lists[1].split(), '/'][0]} {{}}")
     return Grammar(follows, opens, closes, links[order], np.array(list(kinds.values()), np.uint8)[order], pair)

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..core.document import Document, Range, without_markup
-from .prose import blank_out
+from .cleaning import blank_out
 
 _VISIBLE = re.compile(r"[^\s\ufeff]")
 
@@ -28,7 +28,7 @@ class Headings:
             for block in document.blocks
             if block.kind == "heading"
         ]
-        self._text = blank_out(document.text, document.markup, " ") if self._all else ""
+        self._text = blank_out(document.text, document.markup) if self._all else ""
         # The document's own title comes first and outranks every other heading.
         outranks = all(each.level > self._all[0].level for each in self._all[1:])
         self._own_title = self._all[0] if self._all and outranks else None

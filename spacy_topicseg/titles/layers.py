@@ -8,19 +8,11 @@ from numpy.typing import NDArray
 from ..core.weights import Arrays
 
 
-def apply_layers(arrays: Arrays, name: str, rows: NDArray[np.float32], added: Any = None) -> NDArray[np.float32]:
-    """Compute relu(rows @ hidden + hidden_bias) @ output + output_bias, from (n, inputs) to (n, outputs).
-
-    If `rows` hold only the first inputs, `added`, (n, hidden), is what `project` gave for the others.
-    """
-    hidden = rows @ arrays[f"{name}.hidden"][: rows.shape[1]]
-    hidden += arrays[f"{name}.hidden_bias"] if added is None else added
+def apply_layers(arrays: Arrays, name: str, rows: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Compute relu(rows @ hidden + hidden_bias) @ output + output_bias, from (n, inputs) to (n, outputs)."""
+    hidden = rows @ arrays[f"{name}.hidden"]
+    hidden += arrays[f"{name}.hidden_bias"]
     return np.maximum(hidden, 0, out=hidden) @ arrays[f"{name}.output"] + arrays[f"{name}.output_bias"]
-
-
-def project(arrays: Arrays, name: str, rows: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Compute the last inputs' contribution to the hidden layer, (n, hidden), for many rows to share."""
-    return rows @ arrays[f"{name}.hidden"][-rows.shape[1] :] + arrays[f"{name}.hidden_bias"]
 
 
 def as_rows(*features: Any) -> NDArray[np.float32]:

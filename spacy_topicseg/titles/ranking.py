@@ -1,9 +1,10 @@
 """Scoring the candidates for a title, by their expected overlap with the heading that an author would write.
 
-There are four small networks, which `bundling/scripts/titles/ranker.py` trains:
+There are five small networks, which `bundling/scripts/titles/ranker.py` trains:
 - "words" gives the probability that a term is in a part's heading.
 - "phrases" scores the shortlisted phrases, from those probabilities.
 - "pairs" scores pairs of the best phrases.
+- "openings" scores the question or the announcement that opens a part.
 - "headings" scores common headings, such as "History", which the text need not contain.
 """
 
@@ -17,29 +18,30 @@ from numpy.typing import NDArray
 from ..core.weights import Arrays, read_bundled, unpack
 from ..inference.logits import sigmoid
 from ..text.chinese import simplified
-from .candidates import PAIRS, SHORTLIST, Candidates, pairs, shortlist
+from .candidates import FEWEST_WORDS, SHORTLIST, Candidates, Expectation, openings, pairs, shortlist
 from .features import part_features
 from .grammar import grammar_of
-from .layers import apply_layers, project
-from .phrases import Phrases
+from .layers import apply_layers
+from .phrases import Phrases, Uses
 from .prose import Prose
-from .terms import Terms
+from .substance import Substance
+from .terms import Indices, Terms
 
 CONTEXT_ODDS = "cues"  # the stored name of the array that `Terms` takes
-_CHOICES, _COMMON_CHOICES = 12, 2  # the most titles on offer for a part, and the most common headings among them
-_FEWEST_WORDS = 15  # in a part that gets a common heading
-_LEAST_HEADING_PROBABILITY = 0.35  # a wrong common heading misleads more than a wrong phrase from the text
+_KINDS = "phrases", "pairs", "openings", "headings"  # of candidate
+# A wrong common heading misleads more than a wrong phrase from the text, and one word says little even if it is right.
+_LEAST_HEADING_PROBABILITY, _LEAST_FOR_ONE_WORD = 0.35, 0.6
 _SAME_WORD_PREFIX = 4  # characters; two phrases that share a beginning this long make no pair
 _SCRIPT_SAMPLE, _CHARACTERS_A_TRADITIONAL = 200, 25  # text is traditional if over 1 in 25 of its first 200 are
 
 
 class Ranker(NamedTuple):
-    """The weights and settings of the four networks."""
+    """The weights and settings of the five networks."""
 
     arrays: Arrays
     headings: list[str]  # the common headings of all languages
     languages: dict[str, list[int]]  # the start and stop of each language's headings in that list
-    discounts: dict[str, float]  # the factors on the scores of "pairs" and "headings"
+    factors: dict[str, float]  # on the scores of "pairs", "openings" and "headings"
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
@@ -48,10 +50,18 @@ class Ranker(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """A possible title, and its score from 0 to 1."""
+    """A possible title, and its score, which is about the expected overlap with a heading."""
 
     text: str
     score: float
+
+
+class _Offers(NamedTuple):
+    """The scored candidates of one kind. Each array is (candidates,)."""
+
+    parts: Indices
+    indices: Indices
+    scores: NDArray[Any]
 
 
 @cache
@@ -70,15 +80,11 @@ def heading_language(lang: str, text: str) -> str:
 class AnalyzedProse:
     """The terms and phrases of some prose, which must have a content word. They serve any division into parts."""
 
-    def __init__(self, prose: Prose, ranker: Ranker) -> None:
+    def __init__(self, prose: Prose, ranker: Ranker, heading_lang: str) -> None:
         self.ranker, self.terms = ranker, Terms(prose, ranker.arrays[CONTEXT_ODDS])
-        self.phrases = Phrases(self.terms)
-        self.headings = range(*ranker.languages.get(heading_language(prose.lang, prose.text), (0, 0)))
-
-    @cached_property
-    def projected(self) -> NDArray[np.float32]:
-        """Compute the terms' contribution to the hidden layer of the network "words", (terms, hidden)."""
-        return project(self.ranker.arrays, "words", self.terms.rows)
+        self.uses = Uses(self.terms)
+        self.headings = range(*ranker.languages.get(heading_lang, (0, 0)))
+        self.substance = Substance(self.terms)
 
 
 class Ranking:
@@ -89,93 +95,124 @@ class Ranking:
 
     def __init__(self, analyzed: AnalyzedProse, edges: NDArray[Any]) -> None:
         self.analyzed, self._count = analyzed, len(edges) - 1
-        self._terms, self._phrases, self._arrays = analyzed.terms, analyzed.phrases, analyzed.ranker.arrays
+        self._terms, self._arrays = analyzed.terms, analyzed.ranker.arrays
         self.features = part_features(self._terms, edges)
 
     def titles(self, part: int) -> Iterator[Choice]:
         """Yield the possible titles of a part, best first."""
-        scores, order, common = self._choices
-        best, spell = self._best[1][part], self._phrases.spell
-        for at in order[part]:
-            if (score := float(scores[part, at])) <= 0:
-                return
-            if at < SHORTLIST:
-                yield Choice(spell(best[at]), score)
-            elif (at := at - SHORTLIST - PAIRS.shape[1]) >= 0:
-                yield Choice(self.analyzed.ranker.headings[common[part, at]], score)
-            else:
-                one, other = map(spell, best[PAIRS[:, at]])
-                if not _repeat_a_word(one.lower(), other.lower()):
-                    yield Choice(grammar_of(self._terms.prose.lang).pair.format(one, other), score)
+        bounds, scores, kinds, indices = self._choices
+        for at in range(bounds[part], bounds[part + 1]):
+            if text := self.spell(_KINDS[kinds[at]], indices[at]):
+                yield Choice(text, float(scores[at]))
+
+    def spell(self, kind: str, index: int) -> str:
+        """Return the text of a candidate, or "" for a pair that repeats a word. `kind` is the name of its network."""
+        phrases = self.shortlist[0]
+        if kind == "phrases":
+            return phrases.spell(index)
+        if kind == "headings":
+            return self.analyzed.ranker.headings[index]
+        if kind == "openings":
+            return self._terms.prose.spell(*self.openings.members[:, index])
+        both = self.pairs.members[:, index].tolist()
+        # A link could seem to take in both phrases, unless the phrase that has it comes last.
+        one, other = map(phrases.spell, both[::-1] if phrases.links[:, both[0]].any() else both)
+        if _repeat_a_word(one.lower(), other.lower()):
+            return ""
+        return grammar_of(self._terms.prose.lang).pair.format(one, other)
 
     def keywords(self, most: int) -> list[list[str]]:
         """Return up to `most` keywords for each part: its best phrases that share no term and have no "and"."""
-        (scores, best), parts = self._best, np.arange(self._count)
-        own, free = self._phrases.terms.take(best, axis=1), (scores > 0) & ~self._phrases.has_and.take(best)
-        own += parts[:, None] * (self._terms.count + 1)
-        taken, found = np.zeros(self._probabilities.shape, bool), []
+        (scores, best), phrases, parts = self._best, self.shortlist[0], np.arange(self._count)
+        own = self.features.cells.take(phrases.words).take(best, axis=1)
+        _, has_and, _ = phrases.links
+        free = (scores > 0) & ~has_and.take(best)
+        taken, found = np.zeros(len(self.features.cell_firsts), bool), []
         for _ in range(most):
             places = free.argmax(axis=1)
-            found.append(np.where(free[parts, places], best[parts, places], -1))
-            taken.put(own[:, parts, places], True)
-            taken[:, -1] = False  # the padding is no term
+            is_found = free[parts, places]
+            found.append(np.where(is_found, best[parts, places], -1))
+            taken[own[:, parts, places][:, is_found]] = True
             free &= ~taken.take(own).any(axis=0)
-        return [[self._phrases.spell(each) for each in row if each >= 0] for row in np.array(found).T.tolist()]
+        return [[phrases.spell(each) for each in row if each >= 0] for row in np.array(found).T.tolist()]
 
     @cached_property
-    def shortlist(self) -> Candidates:
+    def shortlist(self) -> tuple[Phrases, Candidates]:
         """Choose the phrases that the network "phrases" scores."""
-        return shortlist(self._terms, self._phrases, self.features.parts, self._probabilities, self._arrays["endings"])
+        return shortlist(self._terms, self.analyzed.uses, self.features, self._expectation, self._arrays["endings"])
 
     @cached_property
     def pairs(self) -> Candidates:
         """Choose the pairs that the network "pairs" scores."""
-        return pairs(self._terms, self._phrases, self._probabilities, *self._best)
+        return pairs(self._terms, self.shortlist[0], self.features, self._expectation, *self._best)
 
     @cached_property
-    def _probabilities(self) -> NDArray[np.float32]:
-        """Predict whether each term is in each part's heading, (parts, terms + 1). The last column is padding."""
-        probabilities = np.zeros((self._count, self._terms.count + 1), np.float32)
-        parts, terms = self.features.cell_parts, self.features.cell_terms
-        added = self.analyzed.projected.take(terms, axis=0)
-        logits = apply_layers(self._arrays, "words", self.features.cell_rows, added)
-        probabilities[parts, terms] = sigmoid(logits)[:, 0]
-        return probabilities
+    def openings(self) -> Candidates:
+        """Find the questions and announcements that the network "openings" scores."""
+        return openings(self._terms, self.features, self._expectation)
 
     @cached_property
-    def _best(self) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    def _expectation(self) -> Expectation:
+        return Expectation(self._terms, self.features, self._predict("words", self.features.cell_rows))
+
+    @cached_property
+    def _best(self) -> tuple[NDArray[Any], Indices]:
         """Return the scores and the phrases, both (parts, SHORTLIST), best first. Padding has a score of 0."""
-        parts, places, phrases, rows = self.shortlist
-        scores, best = np.zeros((self._count, SHORTLIST)), np.zeros((self._count, SHORTLIST), np.intp)
-        scores[parts, places] = self._predict("phrases", rows)[:, 0] * (1 - self._phrases.penalties.take(phrases))
-        best[parts, places] = phrases
-        order = np.arange(self._count)[:, None], (-scores).argsort(axis=1, kind="stable")
-        return scores[order], best[order]
+        phrases, (parts, _, rows) = self.shortlist
+        firsts = parts.searchsorted(np.arange(self._count))
+        scores = np.zeros((self._count, SHORTLIST))
+        ranks = np.arange(len(parts)) - firsts.take(parts)
+        scores[parts, ranks] = self._predict("phrases", rows) * (1 - phrases.penalties)
+        order = (-scores).argsort(axis=1, kind="stable")
+        scores = scores[np.arange(self._count)[:, None], order]
+        return scores, (firsts[:, None] + order) * (scores > 0)
 
     @cached_property
-    def _choices(self) -> tuple[NDArray[Any], list[list[int]], NDArray[np.intp]]:
-        """Score all the candidates of each part together.
+    def _choices(self) -> tuple[list[int], NDArray[Any], Indices, Indices]:
+        """Sort the candidates of all kinds by part, and then by falling score.
 
         Returns:
-            scores: (parts, columns), of the shortlist, then the pairs, then the likeliest common headings.
-            order: For each part, its best `_CHOICES` columns, best first.
-            common: (parts, _COMMON_CHOICES), the indices of those headings in `Ranker.headings`.
+            Where each part's candidates start, (parts + 1,); and each candidate's score, its kind as an index of
+            `_KINDS`, and its index among those of its kind.
         """
-        parts, places, both, rows = self.pairs
-        discounts, own = self.analyzed.ranker.discounts, self.analyzed.headings
-        paired, penalties = np.zeros((self._count, PAIRS.shape[1])), self._phrases.penalties.take(both).max(axis=0)
-        paired[parts, places] = self._predict("pairs", rows)[:, 0] * (1 - penalties) * discounts["pairs"]
-        logits = apply_layers(self._arrays, "headings", self.features.part_rows)[:, own.start : own.stop]
-        common = (-logits).argsort(axis=1)[:, :_COMMON_CHOICES]
-        is_section = (np.bincount(self.features.parts, minlength=self._count) >= _FEWEST_WORDS) & (self._count > 1)
-        headings = sigmoid(logits[np.arange(self._count)[:, None], common])
-        headings *= (headings >= _LEAST_HEADING_PROBABILITY) * is_section[:, None] * discounts["headings"]
-        scores = np.concatenate([self._best[0], paired, headings], axis=1)
-        return scores, (-scores).argsort(axis=1, kind="stable")[:, :_CHOICES].tolist(), common + own.start
+        offers = [self._phrase_offers(), self._pair_offers(), self._opening_offers(), self._heading_offers()]
+        parts, indices, scores = map(np.concatenate, zip(*offers, strict=True))
+        kinds = np.arange(len(offers)).repeat([len(each.parts) for each in offers])
+        order = (parts - scores / (scores.max(initial=0) + 1)).argsort(kind="stable")
+        bounds = parts.take(order).searchsorted(np.arange(self._count + 1)).tolist()
+        return bounds, scores.take(order), kinds.take(order), indices.take(order)
+
+    def _phrase_offers(self) -> _Offers:
+        scores, best = self._best
+        indices = best[scores > 0]
+        kept = self.analyzed.substance.shares(*self.shortlist[1].members[:, None, indices])
+        return _Offers((scores > 0).nonzero()[0], indices, scores[scores > 0] * kept)
+
+    def _pair_offers(self) -> _Offers:
+        parts, both, rows = self.pairs
+        scores = self._predict("pairs", rows) * (1 - self.shortlist[0].penalties.take(both).max(axis=0))
+        scores *= self.analyzed.substance.shares(*self.shortlist[1].members.take(both, axis=1))
+        return _Offers(parts, np.arange(len(parts)), scores * self.analyzed.ranker.factors["pairs"])
+
+    def _opening_offers(self) -> _Offers:
+        parts, spans, rows = self.openings
+        if not len(parts):  # as in most writing
+            return _Offers(parts, parts, np.zeros(0))
+        firsts, stops = self._terms.starts.searchsorted(spans[:, None])
+        scores = self._predict("openings", rows) * self.analyzed.substance.opening_shares(firsts, stops - 1)
+        return _Offers(parts, np.arange(len(parts)), scores * self.analyzed.ranker.factors["openings"])
+
+    def _heading_offers(self) -> _Offers:
+        own, is_section = self.analyzed.headings, (np.diff(self.features.starts) >= FEWEST_WORDS) & (self._count > 1)
+        scores = sigmoid(apply_layers(self._arrays, "headings", self.features.part_rows)[:, own.start : own.stop])
+        parts, columns = ((scores >= _LEAST_HEADING_PROBABILITY) & is_section[:, None]).nonzero()
+        ranker, indices, scores = self.analyzed.ranker, columns + own.start, scores[parts, columns]
+        kept = (scores >= _LEAST_FOR_ONE_WORD) | np.array([" " in ranker.headings[at] for at in indices], bool)
+        return _Offers(parts[kept], indices[kept], scores[kept] * ranker.factors["headings"])
 
     def _predict(self, name: str, rows: NDArray[np.float32]) -> NDArray[np.float64]:
-        """Run the named network on (n, features), and return its probabilities, (n, 1)."""
-        return sigmoid(apply_layers(self._arrays, name, rows))
+        """Run the named network on (n, features), and return its probabilities, (n,)."""
+        return sigmoid(apply_layers(self._arrays, name, rows))[:, 0]
 
 
 def _repeat_a_word(one: str, other: str) -> bool:

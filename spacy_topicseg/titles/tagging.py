@@ -8,17 +8,19 @@ from numpy.typing import NDArray
 
 from ..core.languages import LANGUAGES
 from ..core.weights import Arrays, read_bundled, unpack
+from ..inference.features.table import bundled_table
 from ..text.alphabet import DIGIT, HAN, LOWER, SYLLABLE, UPPER, code_points
 from ..text.index import UNKNOWN, HashIndex
 from ..text.lexicon import lexicon
 from ..text.tokens import hash_words
 from .layers import apply_layers
-from .words import KANA_END, Words, ending_keys, slots
+from .words import CODE_POINT_BITS, KANA_END, Words, ending_keys, slots
 
 TAGS = OTHER, NOUN, NAME, ADJECTIVE, GERUND, VERB = range(6)
 TAGGED = ("en", "de", "es", "fr", "it", "pt", "ru")
 BITS = 17  # the embedding table has 2 ** 17 rows
 REACH = 2  # words on each side that the tagger reads
+_LAST_TWO = np.uint64((1 << 2 * CODE_POINT_BITS) - 1)  # characters of an ending's key
 _STOP_KEY_BITS = 40
 _LONGEST_SHAPE, _KIND_BITS = 12, 4  # a word's shape is its length, up to 12 characters, and its kind
 _LONGEST_FUNCTION_WORD = 4  # characters; a guess for languages without a list of stop words
@@ -34,8 +36,11 @@ def tag_words(words: Words, lang: str) -> NDArray[np.uint8]:
     """Return the tag of each word, (words,). Signs, stop words, fillers and barred words are `OTHER`."""
     (arrays, stop_words), kinds, lengths = _tagger(), words.kinds, words.ends - words.starts
     is_lettered = (kinds == LOWER) | (kinds == UPPER) | ((kinds == DIGIT) & (words.endings[0] >= ord("A")))
-    # Every word that could be a content word starts as a name, and stays one in a language without a tagger.
-    tags = np.uint8(NAME) * (is_lettered & (lengths > (1 if lang in LANGUAGES else _LONGEST_FUNCTION_WORD)))
+    # Every word that could be a content word starts as a name. Without a tagger, those in lower case become nouns.
+    has_stop_words = lang in bundled_table().languages
+    tags = np.uint8(NAME) * (is_lettered & (lengths > (1 if has_stop_words else _LONGEST_FUNCTION_WORD)))
+    if lang not in LANGUAGES:
+        tags[(kinds == LOWER) & (tags == NAME)] = NOUN
     if len(unspaced := ((kinds == HAN) | (kinds == SYLLABLE)).nonzero()[0]):
         tags[unspaced] = _unspaced_tags(words, unspaced, lang)
     tags *= (stop_words.find(stop_keys(words.forms, lang)) == UNKNOWN) & ~words.barred
@@ -56,7 +61,8 @@ def tagger_rows(words: Words, lang: str) -> NDArray[np.int64]:
     """
     rows = np.zeros((4, len(words.starts) + 2 * REACH), np.int64)
     shapes = np.minimum(words.ends - words.starts, _LONGEST_SHAPE).astype(np.uint64) << _KIND_BITS | words.kinds
-    for number, keys in enumerate([words.forms, ending_keys(words.endings), ending_keys(words.endings[:2]), shapes]):
+    endings = ending_keys(words.endings)
+    for number, keys in enumerate([words.forms, endings, endings & _LAST_TWO, shapes]):
         rows[number, REACH:-REACH] = slots(keys, f"{lang}{number}", BITS)
     return rows
 
@@ -91,4 +97,5 @@ def _chinese_tags() -> NDArray[np.uint8]:
 def _tagger() -> tuple[Arrays, HashIndex]:
     """Load the tagger's weights and the index of stop words, once."""
     arrays = unpack(read_bundled("title_tagger"))[0]
-    return arrays, HashIndex(np.append(np.uint64(0), arrays["stop_words"].view(np.uint64)))
+    lists = [each["stop_words"].view(np.uint64) for each in (arrays, unpack(read_bundled("title_stop_words"))[0])]
+    return arrays, HashIndex(np.append(np.uint64(0), np.union1d(*lists)))

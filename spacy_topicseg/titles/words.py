@@ -11,15 +11,15 @@ from ..text.alphabet import HAN, LOWER, SYLLABLE, UPPER, code_points, fold_point
 from ..text.lexicon import lexicon
 from ..text.tokens import BASE, find_tokens, hash_spans
 
-# Flags for what a sign can do: "mid-term", "it's", "AT&T", "C++", and "a_b", which is code.
+# Flags for what a sign can do: "mid-term", "col·lecció", "it's", "AT&T", "C++", and "a_b", which is code.
 _HYPHEN, _APOSTROPHE, _BETWEEN_NAMES, _TRAILING, _CODE = 1, 2, 4, 8, 16
-_SIGNS = {"-.‐‑": _HYPHEN, "'’": _APOSTROPHE, "&/": _BETWEEN_NAMES, "+#": _TRAILING, "_/\\@=&<>{}|~^$": _CODE}
+_SIGNS = {"-.‐‑·׳״": _HYPHEN, "'’": _APOSTROPHE, "&/": _BETWEEN_NAMES, "+#": _TRAILING, "_/\\@=&<>{}|~^$": _CODE}
 _SIGNS_END = 0x2100  # a code point above all of those signs
 KANA_END = 0x3100  # Japanese kana are below this code point, and kanji above it
 _LONGEST_WORD = 36  # characters
 _ENDING, _STEM = 3, 6  # characters
 _SHORTEST_PLURAL = 4  # characters
-_CODE_POINT_BITS = 21
+CODE_POINT_BITS = 21
 _HASH_MIXER = np.uint64(0xD6E8FEB86659FD93)  # an odd multiplier that carries every bit into the highest ones
 # What a final "s" adds to the hash of a word of 1, 2, ... characters.
 _FINAL_S = np.array([ord("s") * BASE**power % (1 << 64) for power in range(_STEM)], np.uint64)
@@ -81,13 +81,15 @@ def find_words(text: str, lang: str) -> Words:
 
 def slots(keys: NDArray[Any], salt: str, bits: int) -> NDArray[np.int64]:
     """Hash keys to slots in a table of 2 ** bits rows, which keys with a different `salt` can share."""
-    offset = np.uint64(int.from_bytes(salt.encode()) * BASE % (1 << 64))
-    return ((keys + offset) * _HASH_MIXER >> np.uint64(64 - bits)).view(np.int64)
+    mixed = keys + np.uint64(int.from_bytes(salt.encode()) * BASE % (1 << 64))
+    mixed *= _HASH_MIXER
+    mixed >>= np.uint64(64 - bits)
+    return mixed.view(np.int64)
 
 
 def ending_keys(endings: NDArray[np.uint32]) -> NDArray[np.uint64]:
     """Pack each word's last characters, (up to 3, words), into one number, (words,)."""
-    shifts = np.arange(0, _CODE_POINT_BITS * len(endings), _CODE_POINT_BITS, dtype=np.uint64)
+    shifts = np.arange(0, CODE_POINT_BITS * len(endings), CODE_POINT_BITS, dtype=np.uint64)
     return (endings.astype(np.uint64) << shifts[:, None]).sum(axis=0)
 
 
@@ -101,7 +103,7 @@ def _joints(
     inner = before & is_word[at + 1] & np.append(touches, False)[at]
     names = (sign & _BETWEEN_NAMES > 0) & (kinds[at - 1] == UPPER) & (kinds.take(at + 1, mode="clip") == UPPER)
     both, apostrophe = inner & ((sign & _HYPHEN > 0) | names), inner & (sign & _APOSTROPHE > 0)
-    elides = lang in ("fr", "it")  # l'eau is "l'" and "eau", and NASA's is "NASA" and "'s"
+    elides = lang in ("fr", "it", "ca")  # l'eau is "l'" and "eau", and NASA's is "NASA" and "'s"
     trailing = (sign & _TRAILING > 0) & ~inner & ((kinds[at - 1] == UPPER) | (signs[at - 1] == sign))
     joints[at - 1] = both | trailing | (apostrophe & (elides | ~is_s.take(at + 1, mode="clip")))
     joints[at] |= both | (apostrophe & (not elides))

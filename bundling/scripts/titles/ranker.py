@@ -3,10 +3,12 @@
 The networks are trained in turn, since the later ones read the predictions of the earlier ones.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -17,18 +19,18 @@ from torch import nn
 
 from spacy_topicseg.core.weights import BUNDLED, Arrays, pack
 from spacy_topicseg.inference.features.table import BUNDLED_WIDTH
-from spacy_topicseg.titles.grammar import grammar_of
+from spacy_topicseg.titles.cleaning import clean_text
 from spacy_topicseg.titles.phrases import ENDING_BITS, ending_slots
 from spacy_topicseg.titles.prose import find_prose
-from spacy_topicseg.titles.ranking import CONTEXT_ODDS, AnalyzedProse, Ranker, Ranking
-from spacy_topicseg.titles.tagging import TAGGED, tag_words
+from spacy_topicseg.titles.ranking import CONTEXT_ODDS, AnalyzedProse, Ranker, Ranking, heading_language
+from spacy_topicseg.titles.tagging import tag_words
 from spacy_topicseg.titles.terms import CONTEXT_BITS, CONTEXT_OFFSETS
 from spacy_topicseg.titles.words import find_words
 
-from ..dev_sets import LEFT_OUT
-from .sections import Sections, common_headings, read_sections, reward, stems_of
+from .sections import Sections, common_headings, is_left_out, read_sections, reward, stems_of
+from .variation import vary
 
-_DISCOUNTS = {"pairs": 0.9, "headings": 0.9}  # chosen on the left-out sources
+_FACTORS = {"pairs": 0.95, "openings": 1.7, "headings": 0.9}  # chosen on the left-out sources
 _KEPT_NEGATIVES = 0.12  # the share that is sampled of the terms that are not in their heading
 _PRIOR = 5  # uses that are added to both sides of a ratio, so that rare words and endings get log odds near 0
 _FEWEST_EXPECTED = _PRIOR / 4  # hits; a context word with no more gets log odds of 0
@@ -37,41 +39,61 @@ _STATISTICS_SAMPLE, _LEAST_SPREAD = 100_000, 0.02  # for standardizing the featu
 _LEARNING_RATE, _WEIGHT_DECAY = 0.005, 0.05
 _BATCH = 1024
 
-Examples = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]  # rows, targets and weights
+Examples = tuple[NDArray[Any], ...]  # rows, targets and weights
 
 
 def main(
-    corpora: list[Path], output: Path = BUNDLED / "title_ranker.safetensors", most: int = 2000, leave_out: bool = False
+    corpora: list[Path], output: Path = BUNDLED / "title_ranker.safetensors", most: int = 600, leave_out: bool = False
 ) -> None:
     """Train on `--most` headings of each source. `--leave-out` holds out the sources that settings are chosen on."""
-    torch.manual_seed(0)
-    found = [each for each in read_sections(corpora, most) if not (leave_out and each.source in LEFT_OUT)]
-    common = common_headings(found)
-    bounds = pairwise(accumulate(map(len, common.values()), initial=0))
-    headings = [heading for each in common.values() for heading in each]
-    no_context_odds = np.zeros((len(CONTEXT_OFFSETS), 1 << CONTEXT_BITS), np.float32)
-    ranker = Ranker(
-        {"endings": _ending_odds(found), CONTEXT_ODDS: no_context_odds},
-        headings,
-        dict(zip(common, map(list, bounds), strict=True)),
-        _DISCOUNTS,
-    )
-    ranker.arrays[CONTEXT_ODDS] = _context_odds(found[::3], ranker)
-    rng = np.random.default_rng(0)
-    words, parts = _gather(found, ranker, partial(_word_examples, rng=rng), _heading_examples)
-    ranker.arrays.update(_fit("words", words, width=48, epochs=4, dropout=0.3))
-    ranker.arrays.update(_fit("headings", parts, width=96, epochs=12, dropout=0.3))
-    del words, parts
-    ranker.arrays.update(_fit("phrases", _gather(found[::2], ranker, _phrase_examples)[0], width=32, epochs=4))
-    ranker.arrays.update(_fit("pairs", _gather(found[1::4], ranker, _pair_examples)[0], width=16, epochs=10))
+    ranker = train([each for each in read_sections(corpora, most) if not (leave_out and is_left_out(each.source))])
     settings = {name: value for name, value in ranker._asdict().items() if name != "arrays"}
     output.write_bytes(pack({name: array.astype(np.float16) for name, array in ranker.arrays.items()}, settings))
+
+
+def train(found: list[Sections]) -> Ranker:
+    torch.manual_seed(0)
+    common, rng = common_headings(found), Random(0)
+    bounds = pairwise(accumulate(map(len, common.values()), initial=0))
+    ranker = Ranker(
+        {"endings": _ending_odds(found), CONTEXT_ODDS: np.zeros((len(CONTEXT_OFFSETS), 1 << CONTEXT_BITS), np.float32)},
+        [heading for each in common.values() for heading in each],
+        dict(zip(common, map(list, bounds), strict=True)),
+        _FACTORS,
+    )
+    found, folds = [vary(each, rng) for each in found], _folds(found)
+    counts = np.array(
+        [_context_counts([each for each in found[::2] if folds[each.source] == at], ranker) for at in (0, 1)]
+    )
+    # The networks learn how far to trust these odds on a new source, so each source gets those of the other fold.
+    odds = [_context_odds(*each) for each in counts]
+    gather = partial(_gather, ranker, {source: odds[1 - fold] for source, fold in folds.items()})
+    words, parts = gather(found, partial(_word_examples, rng=np.random.default_rng(0)), _heading_examples)
+    ranker.arrays.update(_fit("words", words, width=48, epochs=6))
+    ranker.arrays.update(_fit("headings", parts, width=96, epochs=12, dropout=0.3))
+    del words, parts
+    phrases, openings = gather(found[::3], partial(_examples, "phrases"), partial(_examples, "openings"))
+    ranker.arrays.update(_fit("phrases", phrases, width=32, epochs=6))
+    pairs, more = gather(found[1::3], partial(_examples, "pairs"), partial(_examples, "openings"))
+    openings = tuple(map(np.concatenate, zip(openings, more, strict=True)))
+    ranker.arrays.update(_fit("pairs", pairs, width=16, epochs=8))
+    ranker.arrays.update(_fit("openings", openings, width=8, epochs=200))
+    ranker.arrays[CONTEXT_ODDS] = _context_odds(*counts.sum(axis=0))
+    return ranker
+
+
+def _folds(found: list[Sections]) -> dict[str, int]:
+    """Deal the spoken and the written sources of each language into two folds."""
+    groups = defaultdict(set)
+    for each in found:
+        groups[each.lang, each.spoken].add(each.source)
+    return {source: at % 2 for sources in groups.values() for at, source in enumerate(sorted(sources))}
 
 
 def _ending_odds(found: list[Sections]) -> NDArray[np.float32]:
     """Return the log odds, (2, slots), of each ending in a heading's first and last word, against running text."""
     odds = np.zeros((2, 1 << ENDING_BITS), np.float32)
-    for lang in TAGGED:
+    for lang in sorted({each.lang for each in found} - {"zh", "ja", "ko"}):
         counts = np.zeros((3, 1 << ENDING_BITS))
         for each in (each for each in found if each.lang == lang):
             text = " ¶ ".join([*each.headings, each.document.text[:_TEXT_SAMPLE].replace("¶", " ")])
@@ -89,60 +111,72 @@ def _ending_odds(found: list[Sections]) -> NDArray[np.float32]:
     return odds
 
 
-def _context_odds(found: list[Sections], ranker: Ranker) -> NDArray[np.float32]:
-    """Return the log odds, (offsets, slots), that a word with each neighbour is in its part's heading."""
-    hits, expected = np.zeros((2, *ranker.arrays[CONTEXT_ODDS].shape))
-    for ranking, each in _rankings(found, ranker):
-        terms, features = ranking.analyzed.terms, ranking.features
-        cell_ids = features.cell_parts * terms.count + features.cell_terms
-        cells = cell_ids.searchsorted(features.parts * terms.count + terms.of_word)  # of each word
+def _context_counts(found: list[Sections], ranker: Ranker) -> NDArray[np.float64]:
+    """Count how often a word with each neighbour is in its heading, and how often by chance, (2, offsets, slots)."""
+    counts = np.zeros((2, *ranker.arrays[CONTEXT_ODDS].shape))
+    for ranking, each in _rankings(found, lambda _: ranker):
+        parts, cells = ranking.features.parts, ranking.features.cells
         shares = 1 / np.bincount(cells)[cells]
         in_heading = _word_targets(ranking, each)[cells] * shares
-        means = (
-            np.bincount(features.parts, in_heading)[features.parts]
-            / np.bincount(features.parts, shares)[features.parts]
-        )
-        for row, places in enumerate(terms.context_slots):
-            np.add.at(hits[row], places, in_heading)
-            np.add.at(expected[row], places, means * shares)
+        means = np.bincount(parts, in_heading)[parts] / np.bincount(parts, shares)[parts]
+        for row, places in enumerate(ranking.analyzed.terms.context_slots):
+            np.add.at(counts[0, row], places, in_heading)
+            np.add.at(counts[1, row], places, means * shares)
+    return counts
+
+
+def _context_odds(hits: NDArray[Any], expected: NDArray[Any]) -> NDArray[np.float32]:
+    """Return the log odds, (offsets, slots), that a word with each neighbour is in its part's heading."""
     return np.log((hits + _PRIOR) / (expected + _PRIOR), dtype=np.float32) * (expected > _FEWEST_EXPECTED)
 
 
-def _gather(found: list[Sections], ranker: Ranker, *makers: Callable[[Ranking, Sections], Examples]) -> list[Examples]:
-    """Run each maker of examples on every document, and join the results of each."""
+def _gather(
+    ranker: Ranker, odds: Arrays, found: list[Sections], *makers: Callable[[Ranking, Sections], Examples]
+) -> list[Examples]:
+    """Run each maker of examples on every document, with the context `odds` for its source, and join the results."""
     made = []
-    for ranking, each in _rankings(found, ranker):
+    for ranking, each in _rankings(
+        found, lambda source: ranker._replace(arrays=ranker.arrays | {CONTEXT_ODDS: odds[source]})
+    ):
         made.append([[array.astype(np.float16) for array in make(ranking, each)] for make in makers])
-    return [tuple(map(np.concatenate, zip(*examples, strict=True))) for examples in zip(*made, strict=True)]  # type: ignore[misc]
+    return [tuple(map(np.concatenate, zip(*examples, strict=True))) for examples in zip(*made, strict=True)]
 
 
-def _rankings(found: list[Sections], ranker: Ranker) -> Iterator[tuple[Ranking, Sections]]:
-    """Yield a ranking for each document that has a noun phrase."""
+def _rankings(found: list[Sections], ranker_for: Callable[[str], Ranker]) -> Iterator[tuple[Ranking, Sections]]:
+    """Yield a ranking for each document that has a noun phrase, by the ranker for its source."""
     for each in found:
-        prose = find_prose(each.document, (0, each.spans[-1][1]), each.lang)
-        if prose.tags.any() and len((analyzed := AnalyzedProse(prose, ranker)).phrases.uses):
-            yield Ranking(analyzed, np.append(np.array(each.spans)[:, 0], each.spans[-1][1])), each
+        edges = np.append(np.array(each.spans)[:, 0], each.spans[-1][1])
+        prose = find_prose(clean_text(each.document), (edges[0], edges[-1]))
+        if prose.lang == each.lang and prose.tags.any():
+            analyzed = AnalyzedProse(prose, ranker_for(each.source), heading_language(each.lang, each.document.text))
+            if len(analyzed.uses.keys):
+                yield Ranking(analyzed, edges - edges[0]), each
 
 
 def _word_targets(ranking: Ranking, each: Sections) -> NDArray[np.float64]:
     """Return the share of each cell's term that is in its part's heading, (cells,)."""
-    terms, prose = ranking.analyzed.terms, ranking.analyzed.terms.prose
-    at = terms.places[terms.firsts]
+    terms, prose, firsts = ranking.analyzed.terms, ranking.analyzed.terms.prose, ranking.features.cell_firsts
+    _, uses, forms = np.unique(terms.forms[firsts], return_index=True, return_inverse=True)
+    at = terms.places[firsts[uses]]
     spans = zip(prose.words.starts[at].tolist(), prose.words.ends[at].tolist(), strict=True)
     own = [stems_of(prose.text[start:end], each.lang) for start, end in spans]
     wanted = [stems_of(heading, each.lang) for heading in each.headings]
-    cells = zip(ranking.features.cell_parts.tolist(), ranking.features.cell_terms.tolist(), strict=True)
-    return np.array([len(own[term] & wanted[part]) / (len(own[term]) or 1) for part, term in cells])
+    anywhere, targets = set().union(*wanted), np.zeros(len(firsts))
+    for cell in np.array([not anywhere.isdisjoint(stems) for stems in own])[forms].nonzero()[0]:
+        targets[cell] = len(own[forms[cell]] & wanted[ranking.features.parts[firsts[cell]]]) / len(own[forms[cell]])
+    return targets
 
 
 def _word_examples(ranking: Ranking, each: Sections, rng: np.random.Generator) -> Examples:
     """Make examples for "words". Negative ones are sampled, and weighted to make up for that."""
-    targets, parts, terms = _word_targets(ranking, each), ranking.features.cell_parts, ranking.features.cell_terms
-    kept = np.array(list(map(bool, each.headings)))[parts] & (
-        (targets > 0) | (rng.random(len(parts)) < _KEPT_NEGATIVES)
+    targets, firsts = _word_targets(ranking, each), ranking.features.cell_firsts
+    kept = np.array(list(map(bool, each.headings)))[ranking.features.parts[firsts]]
+    kept &= (targets > 0) | (rng.random(len(firsts)) < _KEPT_NEGATIVES)
+    return (
+        ranking.features.cell_rows[kept],
+        targets[kept, None],
+        np.where(targets[kept, None] > 0, 1, 1 / _KEPT_NEGATIVES),
     )
-    rows = np.hstack([ranking.features.cell_rows[kept], ranking.analyzed.terms.rows[terms[kept]]])
-    return rows, targets[kept, None], np.where(targets[kept, None] > 0, 1, 1 / _KEPT_NEGATIVES)
 
 
 def _heading_examples(ranking: Ranking, each: Sections) -> Examples:
@@ -158,19 +192,11 @@ def _heading_examples(ranking: Ranking, each: Sections) -> Examples:
     return ranking.features.part_rows[known], targets, weights
 
 
-def _phrase_examples(ranking: Ranking, each: Sections) -> Examples:
-    parts, _, phrases, rows = ranking.shortlist
-    return _rewarded(rows, list(map(ranking.analyzed.phrases.spell, phrases)), parts, each)
-
-
-def _pair_examples(ranking: Ranking, each: Sections) -> Examples:
-    (parts, _, phrases, rows), pair = ranking.pairs, grammar_of(each.lang).pair
-    return _rewarded(rows, [pair.format(*map(ranking.analyzed.phrases.spell, both)) for both in phrases.T], parts, each)
-
-
-def _rewarded(rows: NDArray[Any], titles: list[str], parts: NDArray[Any], each: Sections) -> Examples:
+def _examples(kind: str, ranking: Ranking, each: Sections) -> Examples:
     """Make examples of the candidates whose part has a known heading, with their `reward` as the target."""
-    known = [at for at, part in enumerate(parts.tolist()) if each.headings[part]]
+    parts, _, rows = ranking.shortlist[1] if kind == "phrases" else getattr(ranking, kind)
+    titles = {at: ranking.spell(kind, at) for at, part in enumerate(parts.tolist()) if each.headings[part]}
+    known = [at for at, title in titles.items() if title]
     targets = np.array([reward(titles[at], each.headings[parts[at]], each.lang) for at in known])[:, None]
     return rows[known], targets, np.ones_like(targets)
 

@@ -10,21 +10,22 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-import spacy
-
 from spacy_topicseg.core.document import Document, Range
 from spacy_topicseg.text.alphabet import fold
 from spacy_topicseg.titles.ranking import heading_language
 from spacy_topicseg.training.corpora.record import NESTED, corpus_files, read_records
 
-# Sources whose headings follow a template.
-_TEMPLATES = ("en_health", "en_rfcs", "*_newsletter", "howtocook", "chats", "en_minutes")
+from .. import dev_sets, left_out
+from .stop_words import spacy_stop_words
+
+# Sources whose headings follow a template, and Thai, which is not supported.
+_UNSUITED = ("en_health", "en_rfcs", "*_newsletter", "howtocook", "chats", "en_minutes", "en_fsm_reviews", "th_*")
 _NUMBERING = re.compile(
     r"^(?:(?:chapter|section|part|article|step|lesson|item|art\w*|cap[íi]t\w+|chapitre|t[íi]t\w+|secci?[óo]n|abschnitt|teil|§)"
     r"\W+(?:[\dIVX]+\w?\b|\w+[.:])|第.{1,4}[章节節条部步]分?|[一二三四五六七八九十]+、|[\W\d]+)+",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]{2,}")
+_WORD = re.compile(r"[\u3040-\u9fff]|[\u0900-\u0963\u0980-\u09e3]{2,}|[^\W\d\u3040-\u9fff]{2,}")
 _LONGEST_TEXT = 100_000  # characters
 _RECORDS_READ, _LANGUAGE_SAMPLE = 2000, 20  # records of a source
 _NESTED_SHARE = 0.5  # of the documents are divided at their subheadings too
@@ -62,12 +63,18 @@ class Sections(NamedTuple):
     document: Document
     spans: list[Range]
     headings: list[str]  # "" where it is not known
+    spoken: bool
+
+
+def is_left_out(source: str) -> bool:
+    """Tell whether settings are chosen on a source: it is left out for the segmenter or for the coherence network."""
+    return source in dev_sets.LEFT_OUT or left_out.is_left_out(source)
 
 
 def read_sections(corpora: list[Path], most: int) -> Iterator[Sections]:
     """Yield documents until about `most` headings of each source are read, or twice as many of a spoken source."""
     for file in sorted((file for corpus in corpora for file in corpus_files(corpus)), key=lambda file: file.name):
-        if any(fnmatch(file.stem, pattern) for pattern in _TEMPLATES):
+        if any(fnmatch(file.stem, pattern) for pattern in _UNSUITED):
             continue
         rng, records, taken = Random(file.stem), list(islice(read_records(file), _RECORDS_READ)), 0
         lang = Counter(record.document.lang for record in records[:_LANGUAGE_SAMPLE]).most_common(1)[0][0]
@@ -83,7 +90,7 @@ def read_sections(corpora: list[Path], most: int) -> Iterator[Sections]:
                     pairwise([0, *(each.start for each in marks), min(len(record.document.text), _LONGEST_TEXT)])
                 )
                 taken += sum(map(bool, headings))
-                yield Sections(file.stem, lang, record.document, spans, headings)
+                yield Sections(file.stem, lang, record.document, spans, headings, record.spoken)
 
 
 def common_headings(found: list[Sections]) -> dict[str, list[str]]:
@@ -112,13 +119,13 @@ def common_headings(found: list[Sections]) -> dict[str, list[str]]:
     return dict(common)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 19)
 def words_of(title: str, lang: str) -> tuple[str, ...]:
     """Return the folded words, without stop words. A Chinese or Japanese character counts as a word."""
     return tuple(word for word in _WORD.findall(fold(title)) if word not in _stop_words(lang))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 19)
 def stems_of(title: str, lang: str) -> set[str]:
     return {word[:_STEM].removesuffix("s") for word in words_of(title, lang)}
 
@@ -142,4 +149,4 @@ def _f1(one: set[Any], other: set[Any]) -> float:
 
 @cache
 def _stop_words(lang: str) -> set[str]:
-    return spacy.util.get_lang_class(lang).Defaults.stop_words
+    return set(spacy_stop_words(lang))

@@ -8,7 +8,6 @@ from random import Random
 from typing import Any
 
 import numpy as np
-import spacy
 import srsly
 import torch
 import typer
@@ -20,6 +19,8 @@ from spacy_topicseg.text.alphabet import LOWER
 from spacy_topicseg.text.tokens import hash_words
 from spacy_topicseg.titles.tagging import BITS, NOUN, REACH, TAGGED, TAGS, stop_keys, tagger_rows
 from spacy_topicseg.titles.words import find_words
+
+from .stop_words import spacy_stop_words
 
 _WIDTH, _HIDDEN, _EPOCHS, _BATCH = 12, 32, 3, 2048
 _RUN = 32  # consecutive words that are trained on together
@@ -36,10 +37,8 @@ _FEWEST_USES = 2  # a row of the table with fewer stays zero, like that of an un
 _PUNCTUATION = re.compile(r"[.,;:!?](?= |$)")
 
 
-def main(
-    labels: Path, stop_words: Path = Path("assets/stop_words"), output: Path = BUNDLED / "title_tagger.safetensors"
-) -> None:
-    """Train the tagger, print its accuracy on held-out passages, and write it together with the stop words."""
+def main(labels: Path, output: Path = BUNDLED / "title_tagger.safetensors") -> None:
+    """Train the tagger, print its accuracy on held-out passages, and write it together with spaCy's stop words."""
     torch.manual_seed(0)
     passages = {lang: list(srsly.read_jsonl(labels / f"{lang}.jsonl")) for lang in TAGGED}
     for each in passages.values():
@@ -85,9 +84,7 @@ def main(
         "tags.output_bias": bias,
     }
     stops = np.unique(
-        np.concatenate(
-            [stop_keys(hash_words(_stop_words(stop_words, lang, passages.get(lang, []))), lang) for lang in LANGUAGES]
-        )
+        np.concatenate([stop_keys(hash_words(_stop_words(lang, passages.get(lang, []))), lang) for lang in LANGUAGES])
     )
     output.write_bytes(pack({**arrays, "table": np.rint(vectors / step).astype(np.int8), "stop_words": stops}, {}))
 
@@ -108,13 +105,12 @@ def _examples(passages: list[dict[str, Any]]) -> tuple[torch.Tensor, torch.Tenso
     return torch.from_numpy(np.concatenate(rows, axis=1)), torch.from_numpy(np.concatenate(tags).astype(np.int64))
 
 
-def _stop_words(folder: Path, lang: str, passages: list[dict[str, Any]]) -> list[str]:
-    """List our stop words and those of spaCy's that are seldom nouns. Languages in other scripts add the English."""
+def _stop_words(lang: str, passages: list[dict[str, Any]]) -> list[str]:
+    """List those of spaCy's stop words that are seldom nouns. Languages in other scripts add the English."""
     uses = Counter(_tagged(passages[:_STOP_WORD_PASSAGES]))
-    known = spacy.util.get_lang_class(lang).Defaults.stop_words
-    listed = [word for word in known if _USES_A_NOUN_USE * uses[word, True] <= uses[word, False]]
-    english = _stop_words(folder, "en", []) if lang in ("ru", "zh", "ja", "ko") else []
-    return [*filter(None, listed), *(folder / f"{lang}.txt").read_text("utf-8").split(), *english]
+    listed = [word for word in spacy_stop_words(lang) if _USES_A_NOUN_USE * uses[word, True] <= uses[word, False]]
+    english = _stop_words("en", []) if lang in ("ru", "zh", "ja", "ko") else []
+    return listed + english
 
 
 def _tagged(passages: list[dict[str, Any]]) -> Iterator[tuple[str, bool]]:
