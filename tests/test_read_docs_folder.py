@@ -278,7 +278,7 @@ def test_listings_are_cut_at_line_ends(saved, name, text, line_end):
 
 def test_imports_and_times_give_no_title(saved):
     code = saved("a.py", "import os\nfrom soil import (\n    clay,\n)\n\ndef dig(depth):\n    return depth\n")
-    assert segment(code)[0].title.startswith("Def dig")
+    assert segment(code)[0].title == "Dig"
     assert segment(saved("a.log", LOG))[0].title.startswith("ERROR The pump")
 
 

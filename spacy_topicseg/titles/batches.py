@@ -14,6 +14,7 @@ import numpy as np
 
 from ..core.document import Document, Range
 from .cleaning import CleanText, clean_text
+from .code import code_title
 from .features import REACH
 from .prose import find_prose, opening_words
 from .ranking import AnalyzedProse, Choice, Ranker, Ranking, heading_language
@@ -59,11 +60,18 @@ def suggest(document: Document, spans: Sequence[Range], wanted: Sequence[bool], 
         keywords = ranking.keywords(_KEYWORDS) if ranking else [[] for _ in read]
         for at in batch:
             titles = islice(ranking.titles(at - read.start) if ranking and wanted[at] else (), _CHOICES)
-            best = next(titles, None) or Choice(opening_words(cached.clean, spans[at]) if wanted[at] else "", 0)
+            best = next(titles, None) or Choice(
+                _last_resort(document, cached.clean, spans[at]) if wanted[at] else "", 0
+            )
             # The others are seldom read, but to put that off would keep every batch in memory.
             others = titles if len(batch) == len(spans) else list(titles)
             found.append(Suggestions(best, others, keywords[at - read.start]))
     return found
+
+
+def _last_resort(document: Document, clean: CleanText, span: Range) -> str:
+    """Return a title for a range that has no noun phrase."""
+    return opening_words(clean, span) or code_title(document, span) or "…"
 
 
 def _rank(cached: _Cached, spans: Sequence[Range]) -> Ranking | None:

@@ -67,7 +67,7 @@ def opening_words(clean: CleanText, span: Range) -> str:
     if clean.lang in ("zh", "ja") and len(ends := find_words(text, clean.lang).ends):
         text = text[: ends[:_UNSPACED_WORDS][-1]]
     found = _WHOLE_WORDS.match(text)
-    return found[0] if found else "…"
+    return found[0] if found else ""
 
 
 def _among(forms: NDArray[np.uint64], hashes: NDArray[np.uint64]) -> NDArray[np.bool_]:
