@@ -9,7 +9,7 @@ from .places import SHORT_CHUNK, Places
 from .sizes import Limits
 
 # The costs of a scrap, which fills under a quarter of the room, and of a chunk that fills under half. When scraps are
-# joined, the first outweighs a heading's start and the second a topic's, but neither a cut inside a sentence.
+# joined, the first outweighs a heading's start and the second a topic's, but neither a cut inside a unit.
 _SMALL_JOINED, _SMALL_KEPT = (11.0, 7.0), (1.5, 0.0)
 
 
