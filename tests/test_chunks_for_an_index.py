@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -64,14 +65,20 @@ def test_an_id_depends_on_the_text_alone_and_tells_repeats_apart():
     )
 
 
-def test_a_new_paragraph_changes_few_chunks(english):
+def test_a_new_paragraph_changes_few_chunks_and_no_score_far_from_it(english):
     files = sorted(ROOT.glob("assets/sample/en/*.md"))
     paragraphs = [each for file in files for each in file.read_text("utf-8").split("\n\n") if not each.startswith("#")]
-    before, new = {each.id for each in chunk("\n\n".join(paragraphs), 500, prefix_titles=True)}, 0
+    text, new = "\n\n".join(paragraphs), 0
+    before, scores = {each.id for each in chunk(text, 500)}, last_scores(text)
     for paragraph in english.split("\n\n"):
-        after = chunk("\n\n".join([*paragraphs[:2], paragraph, *paragraphs[2:]]), 500, prefix_titles=True)
-        new += sum(each.id not in before for each in after)
+        edited = "\n\n".join([*paragraphs[:2], paragraph, *paragraphs[2:]])
+        new += sum(each.id not in before for each in chunk(edited, 500))
+        assert last_scores(edited) == pytest.approx(scores, abs=0.04)
     assert 8 <= new <= 8 * len(before) / 10
+
+
+def last_scores(text):
+    return [sentence.score for sentence in segment(text, n_topics=10**6)[-100:]]
 
 
 def test_a_chunk_has_the_offsets_of_the_topics_that_it_lies_in(english):

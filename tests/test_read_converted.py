@@ -28,7 +28,7 @@ def converted():
 def test_a_docling_document_keeps_its_headings_and_pages(converted, tmp_path):
     converted.save_as_json(tmp_path / "a.json")
     for source in converted, read(tmp_path / "a.json"):
-        assert [(each.text, each.headings, each.pages) for each in chunk(source, 500)] == [
+        assert [(each.text, each.headings, each.pages) for each in chunk(source, 500, min_size=0)] == [
             ("Island life\n\nFerries\n\nThey leave at six.\n\n", ["Island life", "Ferries"], [1]),
             ("Fares\n\nPier\tIn\tOut\nNorth\t\t8", ["Island life", "Fares"], [3]),
         ]

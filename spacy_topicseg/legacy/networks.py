@@ -54,7 +54,7 @@ class _Compiled(CompiledSegmenter):
     """It runs at 32 bits, and may read a coherence model's score of each gap as its last feature."""
 
     def __init__(self, model: FirstSegmenter) -> None:
-        super().__init__(model.shim.arrays, model.table, quantized=False)
+        super().__init__(model.shim.weights, model.table, quantized=False)
         self._coherence = model.coherence
 
     def inputs(self, batch: list[Units]) -> UnitInputs:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..core.characters import DOUBLE_WIDTH, ends_in
 from .alphabet import code_points, text_of
 
-_BREAK = re.compile(r"\r?\n|\r")
+_BREAK = re.compile(r"(?<=\w)[\r\n]{1,6}\f(?=\w)|\r?\n|\r")  # a page that ends inside a sentence only ends a line
 _WIDE = re.compile(f"[{DOUBLE_WIDTH}]+")
 _INNER_STOP = re.compile(r"[。！？][^\r\n]")
 _FIRST_PIECE = re.compile(r"\s*\S*")
@@ -33,7 +33,7 @@ def unwrap(text: str) -> tuple[str, NDArray[np.intp]] | None:
     """Return the text as it was before wrapping and the offsets that were taken out, or None if it is not wrapped."""
     if "。" not in text or not _INNER_STOP.search(text):
         return None
-    lines = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split("\n")
+    lines = _BREAK.split(text) if "\r" in text or "\f" in text else text.split("\n")
     filled = [bool(line.strip()) for line in lines]
     numbers = [number for number, both in enumerate(pairwise(filled)) if all(both)]
     has_blank_lines = not all(filled[1 : -1 if lines[-1] else -2])
