@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ..core.document import Document
 from ..core.errors import TopicsegError
@@ -11,9 +11,9 @@ from ..readers.files import read_all
 Item = TypeVar("Item")
 
 
-def read_one(path: str, encoding: str | None, **settings: Any) -> Document:
-    """Read the only document of a file. `settings` are those of `read_all`."""
-    documents = read_all(path, encoding=encoding, **settings)
+def read_one(path: str, encoding: str | None) -> Document:
+    """Read the only document of a file."""
+    documents = read_all(path, encoding=encoding)
     return choose_one(((document.id, document) for document in documents), path, None)
 
 

@@ -9,7 +9,7 @@ from ..core.document import Document
 from ..core.errors import TopicsegError
 from ..outputs.viewer.opening import SUBTOPIC_DEPTH, TOPIC_DEPTH, OpeningTopic
 from ..readers.contents import Content, read_file
-from ..readers.files import list_files, parse_document
+from ..readers.files import list_files, parse_document, without_errors
 from ..readers.settings import ReadSettings
 from ..training.corpora.rows import is_corpus_line, record_from_row, stated_boundaries
 
@@ -23,10 +23,8 @@ class Viewed(NamedTuple):
 def read_viewed(path: str, settings: ReadSettings) -> Iterator[tuple[str, Viewed]]:
     """Yield each document of a file, a folder or standard input, after the id by which `--id` chooses it."""
     for file in list_files(path):
-        for result in read_file(file, str(file), partial(_parse, settings=settings), settings.encoding):
-            if isinstance(result, TopicsegError):
-                raise result
-            yield result
+        results = read_file(file, str(file), partial(_parse, settings=settings), settings.encoding)
+        yield from without_errors(results, on_error=None)
 
 
 def _parse(content: Content, settings: ReadSettings) -> tuple[str, Viewed]:

@@ -16,6 +16,7 @@ PERSON = rf"{_CAPITALIZED}(?: (?:[a-z]{{2,3}} ){{0,2}}(?:{_CAPITALIZED}|\d{{1,3}
 _HAN = re.compile(f"[{HAN}]")
 _HALF_PAIR = re.compile(r"[\ud800-\udfff]")
 _UNPRINTABLE = re.compile(f"[{UNPRINTABLE}]")
+_CONTROLS = re.compile(f"[{UNPRINTABLE}\ufffe\uffff]")
 
 
 def is_chinese(word: str) -> bool:
@@ -31,6 +32,11 @@ def ends_in(line: str, stops: tuple[str, ...]) -> bool:
 def encodable(text: str) -> str:
     """Replace each lone surrogate, which UTF-8 cannot encode, with one U+FFFD, so that offsets stay the same."""
     return text if text.isascii() else _HALF_PAIR.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    """Replace each run of whitespace and control characters with one space, and strip both ends."""
+    return " ".join(_CONTROLS.sub(" ", text).split())
 
 
 def printable(text: str) -> str:

@@ -11,11 +11,12 @@ from ..inference.decoding.headings import LONG_SECTION, heading_cuts
 from ..inference.decoding.rule import TOPIC
 from ..text.units import Units
 from ..topics.analysis import Analysis
-from .describing import DESCRIPTION_SIZE, Descriptions
+from .budget import room_for_text, topics_a_reply
+from .describing import Descriptions
 from .excerpts import estimate_tokens, windows
-from .prompts import FIXED_START, INSTRUCTIONS_SIZE, OMISSION, choosing_prompt
+from .prompts import FIXED_START, OMISSION, choosing_prompt
 from .replies import ask_for_topics
-from .settings import LanguageModel, reply_size
+from .settings import LanguageModel
 
 _PLACES_A_TOPIC, _FURTHER_PLACES = 2.5, 2  # in a digest, for the topics that the offline model finds
 _BEFORE_A_PLACE, _AFTER_A_PLACE = 25, 60  # the tokens that a digest shows
@@ -30,8 +31,8 @@ def choose_cuts(
     not fit is read in windows.
     """
     units, cuts, descriptions = analysis.units, list[int](), Descriptions()
-    fixed, is_free = {0, *heading_cuts(units, TOPIC)}, _free_units(units)
-    shown, room = list(range(len(units))), llm.context_size - reply_size(llm) - INSTRUCTIONS_SIZE
+    fixed, is_free = set(heading_cuts(units, TOPIC)), _free_units(units)
+    shown, room = list(range(len(units))), room_for_text(llm)
     lines = _numbered_lines(units, texts, shown, fixed)
     if llm.mode == "digest" or sum(map(estimate_tokens, lines)) > room:
         shown = _digest(analysis, n_topics)
@@ -42,7 +43,7 @@ def choose_cuts(
         first, stop = edges[window.start], edges[window.stop]
         if not is_free[edges[decided.start] : edges[decided.stop]].any():
             continue
-        asked = n_topics and min(_share_of(n_topics, units, first, stop), reply_size(llm) // DESCRIPTION_SIZE)
+        asked = n_topics and min(_share_of(n_topics, units, first, stop), topics_a_reply(llm))
         prompt = choosing_prompt(
             units.document,
             "\n".join(lines[window.start : window.stop]).strip(),
@@ -91,7 +92,7 @@ def _numbered_lines(units: Units, texts: Sequence[str], shown: list[int], fixed:
     """Return a line for each unit that is shown, with its number from 1, and with what lies between it and the next."""
     lines, opens = [], units.opens_paragraph.tolist()
     for unit, following in pairwise([*shown, len(units)]):
-        mark = f" {FIXED_START}" * (unit in fixed and unit > 0)
+        mark = f" {FIXED_START}" * (unit in fixed)
         gap = f"\n{OMISSION}" * (following > unit + 1)
         lines.append("\n" * opens[unit] + f"[{unit + 1}]{mark} {texts[unit]}{gap}")
     return lines

@@ -8,14 +8,14 @@ import numpy as np
 
 from ..text.units import Units
 from ..titles.headings import Headings
+from .budget import room_for_text, topics_a_reply
 from .excerpts import estimate_tokens, topic_excerpt
-from .prompts import INSTRUCTIONS_SIZE, describing_prompt
+from .prompts import describing_prompt
 from .replies import Description, ask_for_topics
-from .settings import LanguageModel, reply_size
+from .settings import LanguageModel
 
 Descriptions = dict[tuple[int, int], Description]  # by a topic's first unit and the unit after its last
 
-DESCRIPTION_SIZE = 100  # tokens of the reply, for one topic
 _TAGS_SIZE = 12  # tokens around a topic's text
 _LONGEST_EXCERPT = 1200  # tokens; more would add cost, and little to a title
 
@@ -35,7 +35,7 @@ class Describer:
         A topic keeps its `given` title or its heading, if it has one.
         """
         topics = list(pairwise([*cuts, len(self.units)]))
-        unknown, at_once = [topic for topic in topics if topic not in self.known], self._topics_a_prompt()
+        unknown, at_once = [topic for topic in topics if topic not in self.known], topics_a_reply(self.llm)
         for first in range(0, len(unknown), at_once):
             self._describe(unknown[first : first + at_once])
         headings, offsets = Headings(self.units.document), np.append(self.units.starts, len(self.units.document.text))
@@ -45,12 +45,9 @@ class Describer:
         ]
         return titles, [self.known[topic].summary for topic in topics]
 
-    def _topics_a_prompt(self) -> int:
-        return reply_size(self.llm) // DESCRIPTION_SIZE
-
     def _describe(self, topics: list[tuple[int, int]]) -> None:
         """Ask about these topics in one prompt. The room that a short one does not need goes to the longer ones."""
-        room, excerpts = self.llm.context_size - reply_size(self.llm) - INSTRUCTIONS_SIZE, {}
+        room, excerpts = room_for_text(self.llm), {}
         at = self.units.token_starts
         for done, (first, stop) in enumerate(sorted(topics, key=lambda topic: at[topic[1]] - at[topic[0]])):
             size = min(room // (len(topics) - done) - _TAGS_SIZE, _LONGEST_EXCERPT)

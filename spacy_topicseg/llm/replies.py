@@ -5,7 +5,7 @@ import re
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..core.characters import UNPRINTABLE
+from ..core.characters import one_line
 from ..core.errors import cause_of
 from .server import ChatServer
 from .settings import LanguageModel, LanguageModelError, UnusableReplyError
@@ -13,7 +13,6 @@ from .settings import LanguageModel, LanguageModelError, UnusableReplyError
 _LONGEST = {"title": 200, "summary": 600}  # characters
 _MOST_TOPICS = 300  # in one reply; servers refuse to build the grammar for far more
 _LIST_OF_OBJECTS = re.compile(r"\[\s*\{")
-_CONTROLS = re.compile(f"[{UNPRINTABLE}\ufffe\uffff]")
 
 
 class Description(NamedTuple):
@@ -94,7 +93,7 @@ def _last_list(reply: str) -> list[Any]:
 def _line(row: dict[str, Any], name: str) -> str:
     """Return a topic's title or summary on one line, without control characters."""
     value = row.get(name)
-    line = " ".join(_CONTROLS.sub(" ", value).split()) if isinstance(value, str) else ""
+    line = one_line(value) if isinstance(value, str) else ""
     if not 0 < len(line) <= _LONGEST[name]:
         raise UnusableReplyError(f'a topic\'s "{name}" is {"too long" if line else "missing"}')
     return line

@@ -36,13 +36,12 @@ class ChosenCuts:
     ) -> Iterable[int]:
         if level == SUBTOPIC:
             return self.offline.chosen_cuts(units, probabilities, level, granularity, taken)
-        topics = 1 + len(self._best_first(units, probabilities, taken))
-        wanted = round(topics * math.exp(_GROWTH * granularity_shift(granularity)))
-        return islice(self.ranked_cuts(units, probabilities, taken), max(wanted - 1, 0))
+        chosen = self._best_first(units, probabilities, taken)
+        wanted = round((1 + len(chosen)) * math.exp(_GROWTH * granularity_shift(granularity)))
+        return islice(self._then_offline(chosen, units, probabilities, taken), max(wanted - 1, 0))
 
     def ranked_cuts(self, units: Units, probabilities: Probabilities, taken: Sequence[int]) -> Iterator[int]:
-        yield from (chosen := self._best_first(units, probabilities, taken))
-        yield from self.offline.ranked_cuts(units, probabilities, [*taken, *chosen])
+        return self._then_offline(self._best_first(units, probabilities, taken), units, probabilities, taken)
 
     def to_dict(self) -> dict[str, Any]:
         return self.offline.to_dict()
@@ -52,3 +51,10 @@ class ChosenCuts:
         own = np.zeros(len(units))
         own[self.cuts] = probabilities[self.cuts, TOPIC].clip(_LEAST_PROBABILITY, _MOST_PROBABILITY)
         return list(Placer(units, own).cuts(sorted({*taken, len(units)})))
+
+    def _then_offline(
+        self, chosen: list[int], units: Units, probabilities: Probabilities, taken: Sequence[int]
+    ) -> Iterator[int]:
+        """Yield the `chosen` cuts, and then the offline rule's, best first."""
+        yield from chosen
+        yield from self.offline.ranked_cuts(units, probabilities, [*taken, *chosen])

@@ -28,8 +28,9 @@ class LanguageModel:
 
     Attributes:
         context_size: The most tokens that a prompt and its reply may have together.
-        mode: With "whole" it reads all of the text. With "digest" it reads only the text around the places that the
-            offline model proposes. With "titles" it leaves the cuts as they are, and writes titles and summaries.
+        mode: With "digest" it reads only the text around the places that the offline model proposes. With "whole" it
+            reads all of a text that fits in one prompt, and a digest of a longer one. With "titles" it leaves the cuts
+            as they are, and writes titles and summaries.
         jobs: How many documents of a batch are worked on at once, each on a thread of its own.
     """
 

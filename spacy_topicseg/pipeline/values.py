@@ -166,7 +166,8 @@ def _describe(doc: Doc, row: _Row, with_titles: bool) -> None:
     for level, (group, found) in enumerate(zip(row.groups, rows, strict=True)):
         columns = map(list, zip(*found, strict=True))
         for name, column in zip(("start_time", "end_time", "title", "keywords"), columns, strict=False):
-            group.attrs.setdefault(name, _with_given(doc, row.spans_key, level, name, column))
+            if name not in group.attrs:
+                group.attrs[name] = _with_given(doc, row.spans_key, level, name, column)
 
 
 def _extents(starts: Sequence[int], start: int, end: int) -> list[Extent]:

@@ -14,7 +14,7 @@ from .captions import parse_captions
 from .captions.joining import join_captions
 from .captions.rows import json_captions
 from .captions.written import with_any_times
-from .contents import Content, Opener, read_file
+from .contents import Content, Opener, Parsed, read_file
 from .converted import is_docling, parse_docling
 from .latex import parse_latex
 from .listings import parse_listing
@@ -63,11 +63,11 @@ def read_all(
 
 
 def without_errors(
-    results: Iterable[Document | TopicsegError], on_error: Callable[[TopicsegError], object] | None
-) -> Iterator[Document]:
-    """Yield the documents among `results`. Pass each error to `on_error`, or raise it if that is None."""
+    results: Iterable[Parsed | TopicsegError], on_error: Callable[[TopicsegError], object] | None
+) -> Iterator[Parsed]:
+    """Yield the results that are not errors. Pass each error to `on_error`, or raise it if that is None."""
     for result in results:
-        if isinstance(result, Document):
+        if not isinstance(result, TopicsegError):
             yield result
         elif on_error:
             on_error(result)

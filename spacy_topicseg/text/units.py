@@ -92,7 +92,7 @@ class Units:
 
     def nearest(self, offsets: Any) -> NDArray[np.intp]:
         """Return the index of the unit that starts closest to each character offset."""
-        return np.searchsorted((self.starts[:-1] + self.starts[1:]) / 2, offsets)
+        return nearest_start(self.starts, offsets)
 
 
 class TextRules(NamedTuple):
@@ -101,6 +101,11 @@ class TextRules(NamedTuple):
     alphabet: Alphabet
     word_roles: WordRoles
     find_chinese_words: WordFinder
+
+
+def nearest_start(starts: NDArray[np.intp], offsets: Any) -> NDArray[np.intp]:
+    """Return the index of the sorted start that is closest to each offset."""
+    return np.searchsorted((starts[:-1] + starts[1:]) / 2, offsets)
 
 
 def split_units(document: Document) -> Units:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..inference.prediction import Prediction
 from ..text.runs import LONGEST_SENTENCE
+from ..text.units import nearest_start
 from .analysis import Analysis
 
 _WORD_CHARACTER = re.compile(r"[^\W_]")
@@ -28,7 +29,7 @@ def at_sentences(analysis: Analysis, sentences: Sequence[int]) -> Analysis:
     is_exempt = (units.heading_levels > 0) | (
         lengths[starts.searchsorted(units.starts, "right") - 1] > LONGEST_SENTENCE
     )
-    nearest = starts[_nearest(starts, units.starts)]
+    nearest = starts[nearest_start(starts, units.starts)]
     for unit in is_exempt.nonzero()[0].tolist():
         if _WORD_CHARACTER.search(units.document.text, *sorted([int(units.starts[unit]), int(nearest[unit])])):
             nearest[unit] = units.starts[unit]
@@ -47,7 +48,7 @@ def starting_at(analysis: Analysis, offsets: Sequence[int]) -> Analysis:
 def _regrouped(analysis: Analysis, starts: NDArray[np.intp]) -> Analysis:
     """Return the analysis for units with these sorted `starts`. Each stands for the old ones nearest to it."""
     old = analysis.units
-    homes = _nearest(starts, old.starts)
+    homes = nearest_start(starts, old.starts)
 
     def highest(values: NDArray[Any]) -> NDArray[Any]:
         found = np.full((len(starts), *values.shape[1:]), min(values.min(), 0), values.dtype)
@@ -64,11 +65,6 @@ def _regrouped(analysis: Analysis, starts: NDArray[np.intp]) -> Analysis:
     sums = np.zeros((len(starts), 2))
     np.add.at(sums, homes, analysis.probabilities)  # so that the expected number of cuts stays
     return replace(analysis, prediction=prediction, probabilities=np.minimum(sums, 1))
-
-
-def _nearest(starts: NDArray[np.intp], offsets: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Return the index of the sorted start that is closest to each offset."""
-    return np.searchsorted((starts[:-1] + starts[1:]) / 2, offsets)
 
 
 @dataclass(frozen=True)

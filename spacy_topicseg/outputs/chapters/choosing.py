@@ -1,13 +1,12 @@
 """Choose which topics become chapters. All times are in seconds."""
 
 import math
-import re
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from ...core.characters import UNPRINTABLE
+from ...core.characters import one_line
 from ...inference.decoding.cuts import all_cuts
 from ...topics.analysis import Analysis
 from ...topics.outline import Topic, duration_of, times_of
@@ -15,8 +14,6 @@ from ...topics.outline import Topic, duration_of, times_of
 # YouTube shows no chapters at all if one is shorter, or if there are fewer.
 SHORTEST_SECONDS = 10
 FEWEST_CHAPTERS = 3
-
-_CONTROLS = re.compile(f"[{UNPRINTABLE}\ufffe\uffff]")
 
 
 class Chapter(NamedTuple):
@@ -80,5 +77,5 @@ class _Timeline:
 def make_chapters(topics: Sequence[Topic], duration: float) -> list[Chapter]:
     """Make a chapter of each topic, covering 0 to `duration` without gaps. One without a title is called "Part N"."""
     edges = list(accumulate([0.0, *(topic.start_time or 0.0 for topic in topics[1:]), duration], max))
-    titles = (" ".join(_CONTROLS.sub(" ", topic.title).split()) for topic in topics)
+    titles = (one_line(topic.title) for topic in topics)
     return [Chapter(edges[at], edges[at + 1], title or f"Part {at + 1}") for at, title in enumerate(titles)]
