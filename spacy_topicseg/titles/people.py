@@ -129,9 +129,8 @@ def _lead_ins(document: Document) -> Iterator[tuple[Range, str]]:
         if subject := _SUBJECT.search(header):
             yield (start, start + subject.start(1)), ""
             yield (start + subject.end(), end), ""
-        elif not _HISTORICAL.search(
-            header
-        ):  # a line with a date names its author, and the fields that name people are found above
+        elif not _HISTORICAL.search(header):
+            # A line with a date names its author, and the fields that name people are found above.
             is_field = header.lstrip("> ").split(" ")[0].endswith((":", "："))
             yield (start, end), "" if is_field else _without_domains(header)
 
