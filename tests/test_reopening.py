@@ -75,6 +75,14 @@ def test_saving_and_reopening_again_and_again_changes_nothing(show, reopen, seed
     assert (json.loads(files[0])["text"], json.loads(files[0])["id"]) == (document.text, document.id or None)
 
 
+@pytest.mark.parametrize("kind", DOCUMENTS)
+def test_a_saved_document_is_read_with_its_layout(show, tmp_path, kind):
+    (path := tmp_path / "saved.jsonl").write_text(saved(show(view(DOCUMENTS[kind]).html), "labelled"), "utf-8")
+    document, again = DOCUMENTS[kind], read(path)
+    assert (again.text, again.times, again.pages) == (document.text, document.times, document.pages)
+    assert again.blocks == document.blocks
+
+
 @pytest.mark.parametrize("name", ["talk-0.1.1", "guide-0.1.1"])
 def test_what_a_released_editor_saved_reopens(reopen, name):
     stored = (ROOT / f"tests/stored/editor/{name}.jsonl").read_text("utf-8")
@@ -119,6 +127,9 @@ def test_a_damaged_file_gets_its_cause_named(tmp_path, changes, cause):
     result = run(path)
     assert (result.exit_code, result.stdout) == (1, "")
     assert "a.jsonl, line 1" in result.stderr and cause in result.stderr
+    if "layout" in changes or "format" in changes:
+        with pytest.raises(TopicsegError, match=cause):
+            read(path)
 
 
 def test_the_page_starts_from_exactly_the_opening_and_the_slider_leads_back_to_it(show):

@@ -1,6 +1,5 @@
 """Read the document for `topicseg view`, with its own cuts and titles if it is a saved labelled document."""
 
-import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,9 +8,10 @@ from ..core.document import Document
 from ..core.errors import TopicsegError
 from ..outputs.viewer.opening import SUBTOPIC_DEPTH, TOPIC_DEPTH, OpeningTopic
 from ..readers.contents import Content, read_file
+from ..readers.corpus_lines import is_corpus_line
 from ..readers.files import list_files, parse_document, without_errors
 from ..readers.settings import ReadSettings
-from ..training.corpora.rows import is_corpus_line, record_from_row, stated_boundaries
+from ..training.corpora.rows import record_from_row, stated_boundaries
 
 
 class Viewed(NamedTuple):
@@ -32,7 +32,6 @@ def _parse(content: Content, settings: ReadSettings) -> tuple[str, Viewed]:
         document = parse_document(content, settings)
         return document.id, Viewed(document)
     record = record_from_row(content.value, default_id="")  # a made-up id would be saved with the document
-    _check_layout(record.document)
     viewed = Viewed(record.document, _opening(content.value), record.spoken)
     return record.document.id or (f"{content.name}:{content.number}" if content.number else content.name), viewed
 
@@ -53,15 +52,3 @@ def _summaries(row: dict[str, Any]) -> dict[int, str]:
         return dict(row.get("summaries", ()))
     except (TypeError, ValueError) as error:
         raise TopicsegError('"summaries" must be a list of [offset, text] pairs') from error
-
-
-def _check_layout(document: Document) -> None:
-    """Refuse a layout that cannot belong to the text, as after part of the text was deleted in the file."""
-    ranges = [*document.blocks, *document.links, *document.bold, *document.italics, *document.markup]
-    offsets = [*(offset for each in ranges for offset in each[:2]), *document.pages]
-    offsets += [timing.start for timing in document.times]
-    if not all(isinstance(offset, int) and 0 <= offset <= len(document.text) for offset in offsets):
-        raise TopicsegError(f'"layout" has offsets outside the text\'s {len(document.text)} characters')
-    seconds = (time for timing in document.times for time in (timing.start_time, timing.end_time))
-    if not all(isinstance(time, int | float) and math.isfinite(time) for time in seconds):
-        raise TopicsegError('"layout" has times that are not numbers of seconds')

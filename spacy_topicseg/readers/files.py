@@ -16,6 +16,7 @@ from .captions.rows import json_captions
 from .captions.written import with_any_times
 from .contents import Content, Opener, Parsed, read_file
 from .converted import is_docling, parse_docling
+from .corpus_lines import is_corpus_line, parse_corpus_line
 from .latex import parse_latex
 from .listings import parse_listing
 from .rst import parse_rst
@@ -119,7 +120,7 @@ def parse_document(content: Content, settings: ReadSettings) -> Document:
 
 
 def _parse_row(content: Content) -> Document:
-    """Parse a JSON object: a Docling document, a notebook, a transcript, or a row with a "text" field."""
+    """Parse a JSON object: a Docling document, a notebook, a transcript, a corpus line, or a row with a "text"."""
     _, row, name, number = content
     id = "" if row.get("id") is None else str(row["id"])
     place = f"{name}:{number}" if number > 1 else name
@@ -135,7 +136,8 @@ def _parse_row(content: Content) -> Document:
         raise TopicsegError(f'no "text" field among {ascii(list(row))[:100]}')
     if not isinstance(row["text"], str):
         raise TopicsegError('the "text" field is not a string')
-    return as_document(row["text"], id or (f"{name}:{number}" if number else name))
+    id = id or (f"{name}:{number}" if number else name)
+    return parse_corpus_line(row, id) if is_corpus_line(row) else as_document(row["text"], id)
 
 
 def list_files(

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...core.document import Document, document_from_layout, layout_to_dict
+from ...core.document import Document, layout_to_dict
 from ...core.errors import TopicsegError
 from ...core.files import write_whole
 from ...readers.contents import read_file
+from ...readers.corpus_lines import DAMAGED, FORMAT, parse_corpus_line
 
-FORMAT = 1
 TOP_LEVEL, NESTED, UNKNOWN_DEPTH = 1, 2, 0
 
 
@@ -55,7 +55,7 @@ def read_records(path: Path) -> Iterator[Record]:
     if not path.exists():
         raise TopicsegError(f"{path}: no such corpus; `topicseg convert` makes one")
     for file in corpus_files(path):
-        for record in read_file(file, str(file), lambda content: record_from_dict(content.value), any_rows=True):
+        for record in read_file(file, str(file), lambda content: _record_from_line(content.value), any_rows=True):
             if isinstance(record, TopicsegError):
                 raise record
             yield record
@@ -75,16 +75,16 @@ def load_corpus(path: Path, labelled: bool = True) -> list[Record]:
     return records
 
 
-def record_from_dict(row: Any) -> Record:
+def _record_from_line(row: Any) -> Record:
+    if not isinstance(row, dict):
+        raise TopicsegError(DAMAGED)
+    document = parse_corpus_line(row, row.get("id") or "")
+    # The viewer also saves the titles of the first topic and of first subtopics, which start nothing new.
+    outermost: dict[int, Boundary] = {}
     try:
-        if row["format"] <= FORMAT:
-            document = document_from_layout(row["text"], row["layout"], row["id"])
-            # The viewer also saves the titles of the first topic and of first subtopics, which start nothing new.
-            outermost: dict[int, Boundary] = {}
-            for each in row["boundaries"]:
-                outermost.setdefault(each[0], Boundary(*each))
-            boundaries = tuple(each for each in outermost.values() if each.start)
-            return Record(document, boundaries, str(row.get("source", "")), row.get("spoken") is True)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise TopicsegError("not a corpus record, or a damaged one; `topicseg convert` makes a corpus") from error
-    raise TopicsegError(f"corpus format {row['format']} is newer than this release reads; upgrade it")
+        for each in row["boundaries"]:
+            outermost.setdefault(each[0], Boundary(*each))
+    except (LookupError, TypeError) as error:
+        raise TopicsegError(DAMAGED) from error
+    boundaries = tuple(each for each in outermost.values() if each.start)
+    return Record(document, boundaries, str(row.get("source", "")), row.get("spoken") is True)

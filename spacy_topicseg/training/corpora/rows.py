@@ -10,10 +10,11 @@ from typing import Any
 from ...core.document import Document
 from ...core.errors import TopicsegError
 from ...core.languages import is_mostly_han
+from ...readers.corpus_lines import is_corpus_line, parse_corpus_line
 from ...readers.strings import as_document
 from .labelling import Passage, record_from_headings, record_from_passages
 from .plain_headings import with_plain_headings
-from .record import NESTED, TOP_LEVEL, Boundary, Record, record_from_dict
+from .record import NESTED, TOP_LEVEL, Boundary, Record
 
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
@@ -24,10 +25,6 @@ Row = dict[str, Any]
 
 def has_labels(row: Row) -> bool:
     return _form(row) != "text"
-
-
-def is_corpus_line(row: Row) -> bool:
-    return "layout" in row and "format" in row and "boundaries" in row
 
 
 def record_from_row(row: Row, default_id: str, heading_pattern: re.Pattern[str] | None = None) -> Record:
@@ -72,8 +69,7 @@ def _from_offsets(row: Row, id: str) -> Record:
 
 
 def _from_corpus(row: Row, id: str) -> Record:
-    record = record_from_dict({"text": "", **row, "id": id, "boundaries": []})
-    return replace(_checked(replace(record.document, text=_text(row)), stated_boundaries(row)), source=record.source)
+    return replace(_checked(parse_corpus_line(row, id), stated_boundaries(row)), source=str(row.get("source", "")))
 
 
 def _from_topics(row: Row, id: str) -> Record:
