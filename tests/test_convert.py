@@ -215,6 +215,7 @@ def test_line_ends_and_encodings_do_not_change_a_record(tmp_path, name, text, le
         ('{"text": "abc", "boundaries": "1"}', "must be a list"),
         ('{"segments": [1]}', "list of strings"),
         ('{"units": ["a"], "starts": [3]}', "start 3 is outside"),
+        ('{"units": ["A.", "B."], "starts": [1], "unit": "sentences"}', '"unit" must be one of'),
         ('{"format": 99, "layout": {}, "boundaries": []}', "newer than this release"),
         ('{"format": 1, "text": "a", "layout": 3, "boundaries": []}', "damaged"),
     ],

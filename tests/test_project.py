@@ -102,6 +102,15 @@ def test_the_transformer_takes_only_a_cuda_gpu_unasked(monkeypatch, cuda, expect
     assert arguments[arguments.index("--gpu-id") + 1] == expected
 
 
+@pytest.mark.parametrize("config", ["coherence", "transformer"])
+def test_the_last_of_the_given_steps_is_evaluated(monkeypatch, config):
+    monkeypatch.chdir(ROOT)
+    [line] = [each for each in project_lines() if f"configs/{config}.cfg" in each]
+    assert "--training.eval_frequency=30" in arguments_run(
+        shlex.split(line.replace("${vars.steps}", "30")), monkeypatch
+    )
+
+
 def test_bundling_the_bundled_pipeline_gives_the_bundled_file(pipelines, tmp_path):
     pipelines["en"].to_disk(tmp_path / "pipeline")
     bundle(tmp_path / "pipeline", tmp_path)

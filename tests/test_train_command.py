@@ -10,8 +10,11 @@ from random import Random
 
 import pytest
 import spacy
+from spacy.tokens import DocBin
 
 from spacy_topicseg import TopicsegError, segment
+from spacy_topicseg.pipeline.corpus import corpus_reader
+from spacy_topicseg.pipeline.examples import gold_boundaries
 from spacy_topicseg.pipeline.fitting import CONFIG, fitted_to, load_config
 from spacy_topicseg.readers.plain import parse_plain
 from spacy_topicseg.training.corpora.labelled import read_labelled
@@ -196,6 +199,64 @@ def test_a_tuned_pipeline_holds_none_of_its_documents(sentences, tmp_path):
     assert spacy.load(tmp_path / "tuned").pipe_names == ["topic_segmenter"]
     assert [name for name, data in contents(tmp_path / "tuned").items() if data and b"Zanzibar" in data] == []
     assert "Zanzibar knows" not in (tmp_path / "kept/model-best/vocab/strings.json").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("steps", "interval"), [(None, 50), (1, 1), (45, 45), (120, 60), (397, 397), (1000, 50)])
+def test_the_last_of_the_given_steps_is_evaluated(steps, interval):
+    assert load_config(CONFIG, steps, False)["training"]["eval_frequency"] == interval
+
+
+def test_a_short_run_keeps_what_it_learnt(sentences, tmp_path):
+    run("convert", write_rows(tmp_path / "data.jsonl", sentences, 10), corpus := tmp_path / "corpus")
+    run("train", corpus, "-o", tmp_path / "tuned", "--steps", 7, "--checkpoints", tmp_path / "kept")
+    saved, last = (tmp_path / each / "topic_segmenter/model" for each in ("tuned", "kept/model-last"))
+    assert saved.read_bytes() == last.read_bytes()
+
+
+def test_a_replaced_models_wheel_and_scores_are_withdrawn(sentences, tmp_path):
+    run("convert", write_rows(tmp_path / "data.jsonl", sentences, 10), corpus := tmp_path / "corpus")
+    command = ["train", corpus, "-o", output := tmp_path / "tuned", "--rule-only"]
+    run(*command)
+    (output / "dist").mkdir()
+    for number, replacing in enumerate([command, ["tune", output, corpus]]):
+        (output / f"dist/{number}.whl").write_text("The former model")
+        assert run(*replacing).exit_code == 0
+        assert list(output.glob("dist/*.whl")) == []
+        assert (output / f"dist/earlier/{number}.whl").read_text() == "The former model"
+    assert spacy.load(output).meta["performance"] == {}
+    assert "no longer hold" in (output / "README.md").read_text("utf-8")
+    assert run(*command).exit_code == 0
+
+
+def test_only_the_test_part_of_a_converted_folder_is_scored(sentences, tmp_path):
+    run("convert", write_rows(tmp_path / "data.jsonl", sentences, 15), corpus := tmp_path / "corpus", "--spacy", "en")
+    whole, part = (run("evaluate", path, "--json") for path in (corpus, corpus / "test.jsonl"))
+    assert (whole.exit_code, whole.stdout) == (0, part.stdout)
+    assert json.loads(whole.stdout)["documents"] == 3
+
+
+def test_spacys_corpora_hold_the_same_documents_and_serve_every_command(tmp_path):
+    run("convert", ROOT / "assets/sample", corpus := tmp_path / "corpus", "--spacy", "xx")
+    nlp, parts = spacy.blank("xx"), [corpus / "train.jsonl", corpus / "train.spacy"]
+    texts, binary = (
+        [(each.predicted.text, gold_boundaries(each.reference, "topics")) for each in corpus_reader(str(part))(nlp)]
+        for part in parts
+    )
+    assert texts == binary
+    scores = run("evaluate", parts[0], "--json").stdout
+    assert run("evaluate", parts[1], "--json").stdout == scores
+    for file in corpus.glob("*.jsonl"):
+        file.unlink()
+    assert "of 5 documents, kept out" in run("train", corpus, "-o", tmp_path / "tuned", "--rule-only").stdout
+    assert "Tuned on 17 documents" in run("tune", tmp_path / "tuned", parts[1]).stdout
+
+
+def test_a_doc_without_topics_and_a_damaged_corpus_are_named(tmp_path):
+    DocBin(docs=[spacy.blank("en")("Bees fly.")]).to_disk(tmp_path / "a.spacy")
+    (tmp_path / "b.spacy").write_bytes((tmp_path / "a.spacy").read_bytes()[:-9])
+    messages = run("evaluate", tmp_path).stderr
+    assert 'a.spacy:1: no doc.spans["topics"]' in messages
+    assert "b.spacy: not a corpus of spaCy's, or a damaged one" in messages
 
 
 @pytest.mark.parametrize(("sentences", "steps"), [(10, 12), (3000, 96), (20_000, 400)])

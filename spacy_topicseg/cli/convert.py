@@ -60,12 +60,13 @@ def convert(
         for file, part in parts.items():
             write_records(draft / file.name, part)
             if spacy is not None:
-                from ..pipeline.corpus import write_doc_bin
+                from ..pipeline.doc_bins import write_doc_bin
 
                 write_doc_bin(draft / f"{file.stem}.spacy", part, spacy)
     for file, part in parts.items():
         boundaries = sum(len(record.boundaries) for record in part)
-        print(f"{printable(str(file))}: {len(part)} documents, {boundaries} boundaries")
+        also = f" and {file.stem}.spacy" if spacy is not None else ""
+        print(f"{printable(str(file))}{also}: {len(part)} documents, {boundaries} boundaries")
     if collector.skipped:
         print(f"{collector.skipped} skipped")
     collector.fail_if_unreadable("the corpus holds the rest")

@@ -7,7 +7,7 @@ import typer
 
 from . import options
 from .console import json_line, open_output
-from .labelled import Collector
+from .labelled import Collector, part_of
 
 _MEASURES = {
     "near": "Near",
@@ -23,7 +23,7 @@ _MEASURES = {
 
 def evaluate(
     data: Annotated[
-        Path, typer.Argument(metavar="DATA", help="A corpus, or any labelled file or folder that convert takes.")
+        Path, typer.Argument(metavar="DATA", help="Anything that convert takes, or a folder that it made.")
     ],
     model: options.Model = None,
     granularity: options.Granularity = 0.5,
@@ -31,15 +31,17 @@ def evaluate(
     subtopics: Annotated[bool, typer.Option("--subtopics", help="Score the boundaries of every depth.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object of fractions.")] = False,
     heading_pattern: options.HeadingPattern = None,
+    encoding: options.Encoding = None,
+    whole_page: options.WholePage = False,
     output: options.Output = None,
 ) -> None:
-    """Measure accuracy on labelled documents."""
+    """Measure accuracy on labelled documents. Of a converted folder, only the test part is scored."""
     from ..api import load_segmenter
     from ..readers.files import list_files
     from ..training import evaluation
 
-    collector = Collector(heading_pattern=heading_pattern)
-    records = collector.each(data)
+    collector = Collector(encoding=encoding, whole_page=whole_page, heading_pattern=heading_pattern)
+    records = collector.each(part_of(data, "test"))
     with open_output(output, list_files(data)) as file:
         scores = evaluation.evaluate(
             load_segmenter(model), records, granularity=granularity, given_count=given_count, subtopics=subtopics

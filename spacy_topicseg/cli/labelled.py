@@ -1,5 +1,6 @@
 """Reading labelled documents for a subcommand, and naming whatever is left out."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,22 @@ if TYPE_CHECKING:
     from ..training.corpora.splitting import Split
 
 PARTS = ("train", "dev", "test")
+
+
+def part_of(source: Path, name: str) -> Path:
+    """Return the named one of the `PARTS` if `source` is a folder that holds them, and otherwise `source`."""
+    if not (parts := _parts_in(source)):
+        return source
+    warn(f"using {parts[name]}")
+    return parts[name]
+
+
+def _parts_in(folder: Path) -> dict[str, Path]:
+    """Return the file of each of the `PARTS`, or nothing if the folder lacks one."""
+    for suffix in ".jsonl", ".spacy":
+        if all(os.path.isfile(folder / f"{name}{suffix}") for name in PARTS):  # noqa: PTH113 (no error on a bad name)
+            return {name: folder / f"{name}{suffix}" for name in PARTS}
+    return {}
 
 
 class Collector:
@@ -27,7 +44,7 @@ class Collector:
         from ..training.corpora.labelled import read_labelled
 
         with progress_bar() as bar:
-            for record in read_labelled(source, self._skip, **self._settings):
+            for record in read_labelled(source, self._skip, read_binary=self._read_binary, **self._settings):
                 yield record
                 bar.update()
 
@@ -54,11 +71,10 @@ class Collector:
         """Read the split in a folder that `convert` made, or return None for another. Its test file may be empty."""
         from ..training.corpora.splitting import Split
 
-        files = [folder / f"{name}.jsonl" for name in PARTS]
-        if not all(file.is_file() for file in files):
+        if not (parts := _parts_in(folder)):
             return None
-        train, dev, test = files
-        return Split(self.read(train), self.read(dev), self.read(test) if test.stat().st_size else [])
+        test = [record for record in self.each(parts["test"]) if record.boundaries]
+        return Split(self.read(parts["train"]), self.read(parts["dev"]), test)
 
     def skip_copy(self, copy: "Record", original: "Record") -> None:
         from ..training.corpora.labelled import NothingToLearn
@@ -68,6 +84,14 @@ class Collector:
     def fail_if_unreadable(self, outcome: str) -> None:
         if self.unreadable:
             raise TopicsegError(f"{self.unreadable} of the inputs could not be read; {outcome}")
+
+    def _read_binary(self, file: Path) -> Iterator["Record | TopicsegError"]:
+        from ..pipeline.doc_bins import read_doc_bin
+
+        try:
+            yield from read_doc_bin(file, labelled=not self._settings.get("unlabelled"))
+        except TopicsegError as error:
+            yield error
 
     def _skip(self, error: TopicsegError) -> None:
         from ..training.corpora.labelled import NothingToLearn

@@ -84,6 +84,7 @@ def train(
             packaging.describe(pipeline, name, version, {}, "It has not been tested.\n")
         with write_together(output) as draft:
             shutil.copytree(pipeline, draft, dirs_exist_ok=True)
+        packaging.set_wheels_aside(output)
         print(f"Saved in {printable(str(output))}")
         if package:
             print(f"Built {printable(str(packaging.build_wheel(pipeline, output / 'dist')))}")

@@ -1,6 +1,5 @@
 """The readers and the batcher of `spacy train`."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import cache
@@ -8,18 +7,17 @@ from itertools import chain
 from pathlib import Path
 from random import Random
 
-import spacy
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from ..core.errors import TopicsegError
 from ..training.augment.mixing import Mixture
-from ..training.corpora.record import Record, load_corpus
+from ..training.corpora.record import Record, corpus_files, read_records, usable_records
 from ..training.targets import group_by_length
-from .examples import gold_doc, make_example, units_of
+from .doc_bins import read_doc_bin
+from .examples import make_example, units_of
 from .layout import attach_layout, make_doc
 
 Reader = Callable[[Language], Iterator[Example]]
@@ -36,7 +34,7 @@ def corpus_reader(path: str, limit: int = 0, labelled: bool = True, spans_key: s
 
     @cache
     def records() -> list[Record]:
-        found = load_corpus(Path(path), labelled)
+        found = _load(Path(path), labelled, spans_key)
         return found[:: -(-len(found) // limit)] if limit else found
 
     def examples(nlp: Language) -> Iterator[Example]:
@@ -63,7 +61,7 @@ class MixedReader:
         spans_key: str = "topics",
     ) -> None:
         def mixture() -> Mixture:
-            corpora = (load_corpus(Path(each), labelled) for each in (path if isinstance(path, list) else [path]))
+            corpora = (_load(Path(each), labelled, spans_key) for each in (path if isinstance(path, list) else [path]))
             return Mixture(chain.from_iterable(corpora), weights or {}, balance)
 
         self._mixture = cache(mixture)
@@ -82,14 +80,11 @@ class MixedReader:
             yield make_example(record, attach_layout(doc, record.document), self._spans_key, vocab)
 
 
-def write_doc_bin(path: Path, records: Iterable[Record], lang: str) -> None:
-    """Write records as a `.spacy` file, in the tokens of a blank pipeline of the language."""
-    try:
-        nlp = spacy.blank(lang)
-    except ImportError as error:
-        raise TopicsegError(f"spaCy has no tokenizer for {lang!r}: {error}") from error
-    nlp.max_length = sys.maxsize  # it guards a parser's memory
-    DocBin(docs=(gold_doc(record, nlp) for record in records), store_user_data=True).to_disk(path)
+def _load(path: Path, labelled: bool, spans_key: str) -> list[Record]:
+    """Read a corpus file, a `.spacy` file, or a folder of either."""
+    binaries = [path] if path.suffix == ".spacy" else [] if corpus_files(path) else sorted(path.glob("*.spacy"))
+    found = (each for file in binaries for each in read_doc_bin(file, spans_key, labelled) if isinstance(each, Record))
+    return usable_records(found if binaries else read_records(path), path, labelled)
 
 
 def length_batcher(size: int, buffer: int = 512, seed: int = 0) -> Batcher:

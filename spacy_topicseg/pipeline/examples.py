@@ -45,16 +45,25 @@ def units_of(example: Example) -> Units:
 
 
 def labelled_units_of(example: Example, spans_key: str) -> LabelledUnits | None:
-    """Return an Example's units with their gold boundaries, or None if it has no gold spans.
-
-    If it has subtopics but no topics, the depth of the boundaries is unknown.
-    """
-    topics, subtopics = map(example.reference.spans.get, group_keys(spans_key))
-    if topics is None and subtopics is None:
+    """Return an Example's units with their gold boundaries, or None if it has no gold spans."""
+    if (boundaries := gold_boundaries(example.reference, spans_key)) is None:
         return None
     if known := _known.get(example.reference):
         return known
-    units, found = units_of(example), {}
+    units = units_of(example)
+    starts = _aligned([each.start for each in boundaries], example.reference.text, units.document.text)
+    return LabelledUnits(units, [each._replace(start=start) for each, start in zip(boundaries, starts, strict=True)])
+
+
+def gold_boundaries(doc: Doc, spans_key: str) -> list[Boundary] | None:
+    """Return the boundaries that a Doc's spans give, in order, or None if it has neither topics nor subtopics.
+
+    If it has subtopics but no topics, their depth is unknown.
+    """
+    topics, subtopics = map(doc.spans.get, group_keys(spans_key))
+    if topics is None and subtopics is None:
+        return None
+    found = {}
     if subtopics is not None:
         headings = subtopics.attrs.get("headings") or [""] * len(subtopics)
         for span, heading in zip(subtopics, headings, strict=True):
@@ -62,11 +71,7 @@ def labelled_units_of(example: Example, spans_key: str) -> LabelledUnits | None:
             found[span.start_char] = Boundary(span.start_char, depth, heading)
     for span in topics or ():
         found[span.start_char] = found.get(span.start_char, Boundary(span.start_char))._replace(depth=TOP_LEVEL)
-    offsets = sorted(found)
-    starts = _aligned(offsets, example.reference.text, units.document.text)
-    return LabelledUnits(
-        units, [found[at]._replace(start=start) for at, start in zip(offsets, starts, strict=True) if at]
-    )
+    return [found[start] for start in sorted(found) if start]
 
 
 def score_topics(examples: Iterable[Example], *, spans_key: str = "topics", **_: Any) -> dict[str, float | None]:

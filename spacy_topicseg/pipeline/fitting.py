@@ -5,12 +5,14 @@ import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import spacy
 import srsly
+from spacy.language import DEFAULT_CONFIG
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
@@ -41,9 +43,20 @@ def load_config(path: Path, steps: int | None, from_scratch: bool) -> Any:
     try:
         config = spacy.util.load_config(path, overrides)
         config["training"]["logger"] = {"@loggers": "spacy.ConsoleLogger.v3", "progress_bar": "train"}
+        config["training"]["eval_frequency"] = interval_to_last_step(config)
     except (ValueError, KeyError) as error:
         raise TopicsegError(f"{path}: not a config for training: {' '.join(str(error).split())}") from error
     return config
+
+
+def interval_to_last_step(config: Any) -> int:
+    """Return the config's `eval_frequency`, changed to the next one that divides its `max_steps`.
+
+    spaCy evaluates at step 0 and at each multiple of that, and keeps nothing of the steps after the last.
+    """
+    training = DEFAULT_CONFIG["training"] | config.interpolate()["training"]
+    steps, interval = training["max_steps"], training["eval_frequency"]
+    return next(each for each in count(min(interval, steps or interval)) if steps % each == 0)
 
 
 def fitted_to(config: Any, records: Sequence[Record]) -> Any:
@@ -54,7 +67,6 @@ def fitted_to(config: Any, records: Sequence[Record]) -> Any:
     interval = max(steps // _EVALUATIONS, _SHORTEST_INTERVAL)
     warmup = training["optimizer"]["learn_rate"]["warmup_steps"] * steps // training["max_steps"]
     schedule = {"optimizer": {"learn_rate": {"warmup_steps": max(warmup, 1)}}}
-    # spaCy evaluates at step 0 and at each multiple of the interval, and keeps nothing of the steps after the last.
     lengths = {"max_steps": steps - steps % interval, "eval_frequency": interval, "patience": _PATIENCE * interval}
     return config.merge({"training": lengths | schedule})
 

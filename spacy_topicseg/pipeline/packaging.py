@@ -15,6 +15,7 @@ from ..core.errors import TopicsegError
 from ..core.files import write_whole
 
 _OPENING = "# A tuned topic segmenter\n\nA spaCy pipeline for spacy-topicseg.\n\n"
+_RETUNED = "Its decision rule has been tuned again since the report below, whose figures no longer hold.\n\n"
 _CHECKSUM = "topicseg_checksum"  # a key of meta.json; pipelines trained with 0.1.1 lack it
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 
@@ -36,6 +37,22 @@ def describe(folder: Path, name: str, version: str, scores: dict[str, float], fi
     (folder / "README.md").write_text(_OPENING + figures, "utf-8")
     own = {"name": name, "version": version, "performance": scores, _CHECKSUM: _checksum(folder)}
     srsly.write_json(folder / "meta.json", srsly.read_json(folder / "meta.json") | own)
+
+
+def withdraw_report(folder: Path) -> None:
+    """After a result of `topicseg train` has changed, withdraw its scores, and its wheels of the former model."""
+    if is_tuned_here(folder):
+        meta = srsly.read_json(folder / "meta.json")
+        report = (folder / "README.md").read_text("utf-8").removeprefix(_OPENING).removeprefix(_RETUNED)
+        describe(folder, meta["name"], meta["version"], {}, _RETUNED + report)
+        set_wheels_aside(folder)
+
+
+def set_wheels_aside(folder: Path) -> None:
+    """Move a pipeline's wheels to `dist/earlier`, so that `dist/*.whl` cannot install a model that was replaced."""
+    for wheel in sorted(folder.glob("dist/*.whl")):
+        (earlier := folder / "dist/earlier").mkdir(exist_ok=True)
+        wheel.replace(earlier / wheel.name)
 
 
 def is_segmenter(folder: Path) -> bool:

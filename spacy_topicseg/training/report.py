@@ -35,9 +35,8 @@ def figures(comparison: Comparison, method: str, granularity: float) -> str:
         near, pk, f1 = (_with_interval(*each, sign="+") for each in zip(changes, drawn, strict=True))
         verdict = _verdict(drawn) if len(comparison.names) > 1 else "unknown"
         lines.append(f'- Against "{name}": {verdict}. Near {near}, Pk {pk}, F1 {f1}.')
-    return "\n".join(
-        [*lines, f"- The bundled model does best on such documents with a granularity of {granularity}.\n"]
-    )
+    lines.append(f"- On the documents trained and tuned on, the bundled model's best granularity is {granularity}.\n")
+    return "\n".join(lines)
 
 
 def worst_documents(comparison: Comparison) -> str:

@@ -36,11 +36,13 @@ def read_labelled(
     whole_page: bool = False,
     heading_pattern: str | None = None,
     exclude: Iterable[Path] = (),
+    read_binary: Callable[[Path], Iterable[Record | TopicsegError]] | None = None,
 ) -> Iterator[Record]:
     """Yield the records of a file, or of a folder's files except those in `exclude`. Ids are relative to the folder.
 
     `on_skip` gets an error that names each thing left out, and why. Without it, a bad file or row raises.
     Documents with neither headings nor labels are left out, unless `unlabelled` is set.
+    `read_binary` reads the `.spacy` files.
     """
     files, root = list_files(path), Path(path)
     is_folder = os.path.isdir(root)  # noqa: PTH112 (Path.is_dir raises on a bad name)
@@ -59,8 +61,14 @@ def read_labelled(
         chapters = list_for(file, lists)
         parse = partial(_parse, unlabelled=unlabelled, settings=settings, pattern=pattern, chapters=chapters)
         name = file.relative_to(root).as_posix() if is_folder else file.name
-        results = read_file(file.absolute(), name, parse, encoding, any_rows=True)
-        for result in [NothingToLearn(f"{name}: not a document")] if _ASSET.fullmatch(file.suffix) else results:
+        results: Iterable[Record | TopicsegError]
+        if _ASSET.fullmatch(file.suffix):
+            results = [NothingToLearn(f"{name}: not a document")]
+        elif read_binary and file.suffix == ".spacy":
+            results = read_binary(file)
+        else:
+            results = read_file(file.absolute(), name, parse, encoding, any_rows=True)
+        for result in results:
             if isinstance(result, Record):
                 yield result
             elif on_skip:

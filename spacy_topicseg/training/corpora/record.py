@@ -65,9 +65,9 @@ def corpus_files(path: Path) -> list[Path]:
     return sorted([*path.glob("*.jsonl"), *path.glob("*.jsonl.gz")]) if path.is_dir() else [path]
 
 
-def load_corpus(path: Path, labelled: bool = True) -> list[Record]:
-    """Read the records that have text. It is an error if there are none, or if `labelled` and none has a boundary."""
-    records = [record for record in read_records(path) if record.document.text.strip()]
+def usable_records(found: Iterable[Record], path: Path, labelled: bool = True) -> list[Record]:
+    """Keep the records that have text. It is an error if there are none, or if `labelled` and none has a boundary."""
+    records = [record for record in found if record.document.text.strip()]
     if not records:
         raise TopicsegError(f"{path}: the corpus is empty")
     if labelled and not any(record.boundaries for record in records):
@@ -76,7 +76,7 @@ def load_corpus(path: Path, labelled: bool = True) -> list[Record]:
 
 
 def _record_from_line(row: Any) -> Record:
-    if not isinstance(row, dict):
+    if not isinstance(row, dict):  # the file is no JSON
         raise TopicsegError(DAMAGED)
     document = parse_corpus_line(row, row.get("id") or "")
     # The viewer also saves the titles of the first topic and of first subtopics, which start nothing new.

@@ -19,6 +19,7 @@ from .record import NESTED, TOP_LEVEL, Boundary, Record
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 _SPACE = re.compile(r"[\s\ufeff]*")
+_UNITS = ("paragraph", "sentence", "turn")
 
 Row = dict[str, Any]
 
@@ -65,11 +66,12 @@ def _from_markdown(row: Row, id: str, pattern: re.Pattern[str] | None) -> Record
 
 
 def _from_offsets(row: Row, id: str) -> Record:
-    return _checked(as_document(_text(row), id), stated_boundaries(row))
+    return record_from_boundaries(as_document(_text(row), id), stated_boundaries(row))
 
 
 def _from_corpus(row: Row, id: str) -> Record:
-    return replace(_checked(parse_corpus_line(row, id), stated_boundaries(row)), source=str(row.get("source", "")))
+    record = record_from_boundaries(parse_corpus_line(row, id), stated_boundaries(row))
+    return replace(record, source=str(row.get("source", "")))
 
 
 def _from_topics(row: Row, id: str) -> Record:
@@ -77,7 +79,7 @@ def _from_topics(row: Row, id: str) -> Record:
     for topic in row["topics"]:
         subtopics = _list(topic, "subtopics", dict) if topic.get("subtopics") else []
         boundaries += [Boundary(topic.get("start")), *(Boundary(each.get("start"), NESTED) for each in subtopics)]
-    return _checked(as_document(_text(row), id), boundaries)
+    return record_from_boundaries(as_document(_text(row), id), boundaries)
 
 
 def _from_segments(row: Row, id: str) -> Record:
@@ -90,7 +92,7 @@ def _from_segments(row: Row, id: str) -> Record:
     else:
         gap = "" if is_mostly_han("".join(segments)) else " "
     starts = accumulate(len(segment) + len(gap) for segment in segments[:-1])
-    return _checked(as_document(gap.join(segments), id), map(Boundary, starts))
+    return record_from_boundaries(as_document(gap.join(segments), id), map(Boundary, starts))
 
 
 def _from_units(row: Row, id: str) -> Record:
@@ -99,6 +101,8 @@ def _from_units(row: Row, id: str) -> Record:
     depths |= dict.fromkeys(_list(row, "starts", int), TOP_LEVEL)
     if outside := [at for at in depths if not 0 <= at < len(units)]:
         raise TopicsegError(f"start {outside[0]} is outside the {len(units)} units")
+    if row.get("unit") not in (None, *_UNITS):
+        raise TopicsegError(f'"unit" must be one of {", ".join(_UNITS)}, not {row["unit"]!r:.60}')
     passages = []
     for at, unit in enumerate(units):
         if at in depths:
@@ -115,7 +119,7 @@ def stated_boundaries(row: Row) -> list[Boundary]:
     return [Boundary(*each) if isinstance(each, list) else Boundary(each) for each in given]
 
 
-def _checked(document: Document, boundaries: Iterable[Boundary]) -> Record:
+def record_from_boundaries(document: Document, boundaries: Iterable[Boundary]) -> Record:
     """Validate the boundaries and make a record. Each moves past white space; those at the text's ends are dropped."""
     text = document.text
     boundaries = list(boundaries)
