@@ -1,5 +1,6 @@
 """The features of terms and parts that the ranker of titles reads, against plain loops."""
 
+from collections import Counter
 from math import exp, log, log1p, sqrt
 from types import SimpleNamespace
 
@@ -13,7 +14,7 @@ from spacy_topicseg.text.lexicon import lexicon
 from spacy_topicseg.text.tokens import hash_words
 from spacy_topicseg.titles.announcements import ANNOUNCES, find_roles
 from spacy_topicseg.titles.cleaning import clean_text
-from spacy_topicseg.titles.features import REACH, part_features
+from spacy_topicseg.titles.features import CONTEXT_WORDS, part_features
 from spacy_topicseg.titles.prose import find_prose
 from spacy_topicseg.titles.tagging import ADJECTIVE, NAME, NOUN, VERB
 from spacy_topicseg.titles.terms import CONTEXT_BITS, Terms, number_keys
@@ -93,9 +94,10 @@ def test_the_features_of_forms_equal_plain_loops(terms):
     np.testing.assert_allclose(terms.weights[terms.forms], [word.weight for word in words], atol=1e-5)
 
 
-def near(items, number):
-    """Return the items of a part and of its context."""
-    return items[max(number - REACH, 0) : number + REACH + 1]
+def context(parts, number):
+    """Return the words of a part's context: those before it, and those after it."""
+    before, after = ([word for part in side for word in part] for side in (parts[:number], parts[number + 1 :]))
+    return before[-CONTEXT_WORDS:], after[:CONTEXT_WORDS]
 
 
 def by_stem(words):
@@ -108,25 +110,26 @@ def slow_layout(prose, edges, number, parts):
     numerals = sum(words.kinds[at] == DIGIT for at in own)
     questions = sum(prose.text[words.starts[at]] in "?？" for at in own)
     shares = [each / (len(own) + 1) for each in (length, numerals, questions)]
-    return [log1p(length), log1p(sum(map(len, near(parts, number))) - length), 0 < number == len(parts) - 1, *shares]
+    return [log1p(length), log1p(sum(map(len, context(parts, number)))), 0 < number == len(parts) - 1, *shares]
 
 
 def slow_frequencies(parts, number):
     """Return the features of each stem in one part that count its uses."""
-    part, around, found = parts[number], [word for each in near(parts, number) for word in each], {}
+    part, sides, found = parts[number], context(parts, number), {}
+    length = len(part) + sum(map(len, sides))
     for stem, uses in by_stem(part).items():
-        count, elsewhere = len(uses), sum(word.stem == stem for word in around) - len(uses)
-        counts = [0, *(sum(word.stem == stem for word in each) for each in parts), 0]
-        salience = log1p(count) * uses[0].rarity * count / (count + elsewhere / (2 * REACH))
-        shares = [count / (count + elsewhere), log(count / len(part)), log((elsewhere + 0.5) / len(around))]
-        found[stem] = [log(count), *shares, salience, log1p(counts[number]), log1p(counts[number + 2])]
+        before, after = (sum(word.stem == stem for word in side) for side in sides)
+        count, elsewhere = len(uses), before + after
+        salience = log1p(count) * uses[0].rarity * count / (count + elsewhere / 2)
+        shares = [count / (count + elsewhere), log(count / len(part)), log((elsewhere + 0.5) / length)]
+        found[stem] = [log(count), *shares, salience, log1p(before), log1p(after)]
     highest = max((row[4] for row in found.values()), default=1)
     return {stem: [*row[:4], row[4] / highest, *row[5:]] for stem, row in found.items()}
 
 
 def slow_cell(words, parts, number, uses):
     """Return the features of one stem in one part, from its positions up to the cosines."""
-    part, previous, places = parts[number], parts[number - 1] if number else [], {word.at for word in words}
+    part, previous, places = parts[number], context(parts, number)[0], {word.at for word in words}
     start, first, last = part[0], uses[0], uses[-1]
     opening = [word for word in uses if word.index - start.index < 30]
     return [
@@ -168,7 +171,10 @@ def test_the_features_of_parts_equal_plain_loops(terms, cuts):
         meanings[number] = unit(meanings[number])
     part_rows, firsts, cell_rows = [], [], []
     for number, (part, meaning) in enumerate(zip(parts, meanings, strict=True)):
-        layout, around = slow_layout(terms.prose, edges, number, parts), unit(sum(near(meanings, number)))
+        outside, (before, after) = np.zeros_like(meaning), context(parts, number)
+        for form, count in Counter(terms.forms[word.index] for word in before + after).items():
+            outside += sqrt(count) * terms.weights[form] * terms.vectors[form]
+        layout, around = slow_layout(terms.prose, edges, number, parts), unit(meaning + unit(outside))
         distinctive = unit(meaning - (meaning @ around) * around) * (len(parts) > 1)
         part_rows.append([*layout, *meaning, *distinctive])
         frequencies = slow_frequencies(parts, number)

@@ -38,8 +38,8 @@ def everything(found):
 
 def test_a_title_is_the_phrase_that_sets_a_topic_apart():
     solar, wind = labels(SOLAR, WIND)
-    assert (solar.title, wind.title) == ("Solar panel", "Wind turbine")
-    assert solar.keywords[0] == "solar panel"
+    assert (solar.title, wind.title) == ("Solar panels", "Wind turbines")
+    assert solar.keywords[0] == "solar panels"
     assert "roof" in solar.keywords
     assert len(solar.keywords) <= 5
 
@@ -52,14 +52,14 @@ def test_a_title_is_the_phrase_that_sets_a_topic_apart():
                 "我们先说电动汽车。电动汽车的电池很贵，但是电动汽车很安静。",
                 "那么高速铁路呢？高速铁路很快，大家都喜欢高速铁路。",
             ],
-            ["电动汽车的电池", "高速铁路"],
+            ["电动汽车", "高速铁路"],
         ),
         (
             [
                 "我們先說電動汽車。電動汽車的電池很貴，但是電動汽車很安靜。",
                 "那麼高速鐵路呢？高速鐵路很快，大家都喜歡高速鐵路。",
             ],
-            ["電動汽車的電池", "高速鐵路"],
+            ["電動汽車", "高速鐵路"],
         ),
     ],
     ids=["simplified", "traditional"],
@@ -76,7 +76,7 @@ def test_chinese_titles_are_whole_words(parts, expected):
         ("# Energy\n\n", "Energy", "Energy"),
         ("---\nauthor: x\n---\n# Energy\n\n## Sun\n\n### Panels\n\n", "Sun", "Panels"),
         ("## Sun\n\n### Panels\n\n", "Sun", "Panels"),
-        ("##\n\n", "Solar panel", "Solar panel"),
+        ("##\n\n", "Solar panels", "Solar panels"),
         ("```\ncode\n```\n\n## Late\n\n", "Solar panel", "Solar panel"),
     ],
 )
@@ -89,7 +89,10 @@ def test_a_leading_heading_is_the_title(opening, topic, subtopic):
 
 def test_segment_titles_by_headings():
     topics = segment(parse_markdown(f"# Sun\n\n{SOLAR}# Wind\n\n{WIND}"))
-    assert [(topic.title, topic.keywords[0]) for topic in topics] == [("Sun", "solar panel"), ("Wind", "wind turbine")]
+    assert [(topic.title, topic.keywords[0]) for topic in topics] == [
+        ("Sun", "solar panels"),
+        ("Wind", "wind turbines"),
+    ]
 
 
 def test_fillers_speakers_and_sound_marks_are_left_out():
@@ -143,7 +146,10 @@ def test_subtopics_do_not_repeat_their_topic():
 
 
 def test_a_topic_with_no_phrase_takes_its_first_words():
-    assert labels("and so it was that we were all there", "\n\n42") == [("And so it was that we", []), ("42", [])]
+    assert [each[:2] for each in labels("and so it was that we were all there", "\n\n42")] == [
+        ("And so it was that we", []),
+        ("42", []),
+    ]
 
 
 PARTS = st.lists(
@@ -222,7 +228,9 @@ def test_a_common_heading_need_not_be_in_the_text():
     parts = [
         "Ada Quill (1901 to 1975) was a painter from Leeds, known for her large canvases of northern harbours.\n\n",
         "Quill was born in Leeds, the second daughter of a weaver and his wife. Her father died when she was six, and "
-        "the family moved to York. She attended the grammar school there, and graduated from the college in 1922.\n\n",
-        SOLAR,
+        "the family moved to York. She attended the grammar school there, and graduated from the college in 1922. "
+        "As a child she lived with her mother, her two brothers and an uncle, who paid for her education.\n\n",
+        "Her first exhibition opened in London in 1930. Critics praised the harbour paintings, and the national "
+        "gallery bought two of them. She taught at the academy until she retired in 1966.",
     ]
     assert titles(*parts)[1].startswith("Early life")

@@ -1,9 +1,10 @@
 """Ranking the titles of a document's topics, in batches that bound the time and the memory.
 
-A batch also reads the topics within `REACH` of it, so that no title depends on where a batch happens to start.
+A batch also reads the topics that hold its context, so that no title depends on where a batch happens to start.
 """
 
 import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -15,7 +16,7 @@ import numpy as np
 from ..core.document import Document, Range
 from .cleaning import CleanText, clean_text
 from .code import code_title
-from .features import REACH
+from .features import CONTEXT_CHARACTERS
 from .prose import find_prose, opening_words
 from .ranking import AnalyzedProse, Choice, Ranker, Ranking, heading_language
 
@@ -97,5 +98,12 @@ def _batches(spans: Sequence[Range]) -> Iterator[tuple[range, range]]:
         first, stop = run[0], run[-1] + 1
         for at in range(first + 1, stop + 1):
             if at == stop or at - first == _BATCH_RANGES or spans[at][1] - spans[first][0] > _BATCH_CHARACTERS:
-                yield range(first, at), range(max(first - REACH, run[0]), min(at + REACH, stop))
+                yield range(first, at), _with_context(spans, range(first, at), range(run[0], stop))
                 first = at
+
+
+def _with_context(spans: Sequence[Range], batch: range, allowed: range) -> range:
+    """Widen a batch's indices, within `allowed`, to the spans that may hold some of its context."""
+    lowest, highest = spans[batch[0]][0] - CONTEXT_CHARACTERS, spans[batch[-1]][1] + CONTEXT_CHARACTERS
+    first = bisect_right(spans, lowest, allowed.start, batch.start, key=lambda span: span[1])
+    return range(first, bisect_left(spans, highest, batch.stop, allowed.stop, key=lambda span: span[0]))

@@ -1,7 +1,8 @@
 """The features that tell whether a term belongs in the title of a part.
 
 A part is a topic or subtopic that needs a title. A cell is a part together with one of the terms that occur in it.
-A part's features depend on its own text and on the parts within `REACH` of it, so an edit changes no title far away.
+A part's features depend on its own text and on its context, which is the `CONTEXT_WORDS` on each side of it. So neither
+an edit nor a new cut changes a title farther away.
 Positions and lengths count content words. The bundled ranker was trained on the features in this order.
 """
 
@@ -14,9 +15,10 @@ from .layers import as_rows
 from .tagging import ADJECTIVE, NAME, NOUN, TAGS, VERB
 from .terms import Floats, Indices, Terms, normalized
 
-REACH = 2  # parts on each side that are a part's context
-_CONTEXT = np.r_[-REACH:0, 1 : REACH + 1][:, None]
-_OPENING, _CLOSING = 30, 15  # words at the start of a part, and at its end
+CONTEXT_WORDS = 100
+CONTEXT_CHARACTERS = 5000  # a word farther away is no context, so that a batch knows how far to read
+_CONTEXT_WEIGHT = 0.5  # of a use in the context against one in the part, for a term's salience
+_OPENING, _CLOSING = 30, 15  # words at the start of a part, and just before it
 _COUNTED_TAGS = np.array([NOUN, NAME, ADJECTIVE, VERB])
 
 Features = list[NDArray[Any]]
@@ -42,35 +44,50 @@ class _Cells:
         parts, uses, forms: (cells,), each cell's part, its number of words, and the form of the first.
         firsts, lasts: (cells,), its first and its last word.
         part_starts, part_lengths: (cells,), the first word of its part, and that part's number of words.
-        beside: (2 * REACH, cells), the cell of its term in each part of its context, in order, or else `len(uses)`.
-        from_start, to_end: (words,), the number of words of its part before each word, and after it.
+        from_start: (words,), the number of words of its part before each word.
     """
 
     def __init__(self, terms: Terms, part_of_word: Indices, starts: Indices) -> None:
         width, index, lengths = terms.count, np.arange(len(part_of_word)), np.diff(starts)
-        # In a grid of parts by terms, empty rows above and below give every part its neighbours.
-        places = (part_of_word + REACH) * width + terms.of_word
-        is_used = np.zeros((len(lengths) + 2 * REACH) * width, bool)
+        places = part_of_word * width + terms.of_word  # in a grid of parts by terms
+        is_used = np.zeros(len(lengths) * width, bool)
         is_used[places] = True
         ids = is_used.nonzero()[0]
-        grid = np.full(len(is_used), len(ids), np.int32)
-        grid[ids] = np.arange(len(ids))
-        self.of_word, self.parts = grid.take(places).astype(np.intp), ids // width - REACH
-        self.beside = grid.take(ids + width * _CONTEXT)
+        self._terms, self._grid = terms, np.full(len(is_used), len(ids), np.int32)
+        self._grid[ids] = np.arange(len(ids))
+        self.of_word, self.parts = self._grid.take(places).astype(np.intp), ids // width
         self.uses = np.bincount(self.of_word).astype(np.float32)
         self.firsts, self.lasts = np.empty((2, len(ids)), np.intp)
         self.firsts[self.of_word[::-1]], self.lasts[self.of_word] = index[::-1], index  # the last write stays
         self.forms = terms.forms.take(self.firsts)
         self.part_starts, self.part_lengths = starts.take(self.parts), lengths.take(self.parts)
-        self.from_start, self.to_end = index - starts.take(part_of_word), starts.take(part_of_word + 1) - 1 - index
+        self.from_start = index - starts.take(part_of_word)
 
     def sum(self, values: NDArray[Any]) -> NDArray[Any]:
         """Add up a value for each word, (words,), over each cell, (cells,)."""
         return np.bincount(self.of_word, values)
 
-    def in_context(self, values: NDArray[Any]) -> NDArray[Any]:
-        """From a value for each cell, take those of the same term in the context, (2 * REACH, cells), or else 0."""
-        return np.append(values, 0).take(self.beside)
+    def count(self, parts: Indices, words: Indices) -> NDArray[Any]:
+        """Count each of `words` toward its term's cell in the matching one of `parts`, if it has one, (cells,)."""
+        found = self._grid.take(parts * self._terms.count + self._terms.of_word.take(words))
+        return np.bincount(found, minlength=len(self.uses) + 1)[:-1]
+
+
+class _Context(NamedTuple):
+    """The words around each part. Each array is (context words of all parts,)."""
+
+    parts: Indices
+    words: Indices
+    steps: Indices  # from the part to the word: -1 for the word just before it, and 1 for that just after it
+
+
+def _find_context(terms: Terms, edges: NDArray[Any], starts: Indices) -> _Context:
+    """Find the context of the parts that have these `edges` in characters and these `starts` in words."""
+    steps = np.r_[-CONTEXT_WORDS:0, 1 : CONTEXT_WORDS + 1]
+    words = np.where(steps < 0, starts[:-1, None], starts[1:, None] - 1) + steps  # (parts, steps)
+    firsts, stops = terms.starts.searchsorted([edges[:-1] - CONTEXT_CHARACTERS, edges[1:] + CONTEXT_CHARACTERS])
+    parts, columns = ((words >= firsts[:, None]) & (words < stops[:, None])).nonzero()
+    return _Context(parts, words[parts, columns], steps.take(columns))
 
 
 def part_features(terms: Terms, edges: NDArray[Any]) -> PartFeatures:
@@ -82,17 +99,17 @@ def part_features(terms: Terms, edges: NDArray[Any]) -> PartFeatures:
     part_of_word = numbers.repeat(counts[1])
     cells = _Cells(terms, part_of_word, starts)
 
-    is_near = (abs(numbers - numbers[:, None]) <= REACH).astype(np.float32)  # (parts, parts)
-    context_lengths = is_near @ counts[1] - counts[1]
+    context = _find_context(terms, edges, starts)
+    context_lengths = np.bincount(context.parts, minlength=len(numbers))
     is_last = (numbers == numbers[-1]) & (numbers > 0)
     layout = as_rows(np.log1p(counts[1]), np.log1p(context_lengths), is_last, counts[1:] / (counts[0] + 1))
-    meanings = _meanings(terms, cells, is_near)
+    meanings = _meanings(terms, cells, context, len(numbers))
     tag_counts = np.bincount(cells.of_word * len(TAGS) + terms.tags, minlength=len(cells.uses) * len(TAGS))
     cosines = (np.concatenate(meanings) @ terms.vectors.T).reshape(len(meanings), -1)  # (3, parts * forms)
     cell_rows = as_rows(
-        *_frequency_features(terms, cells, context_lengths),
-        *_position_features(terms, cells),
-        *_context_features(terms, cells),
+        *_frequency_features(terms, cells, context, context_lengths),
+        *_position_features(terms, cells, context),
+        *_neighbour_features(terms, cells),
         tag_counts.reshape(-1, len(TAGS)).T[_COUNTED_TAGS] / cells.uses,
         cells.sum(terms.has_capital) / cells.uses,
         cosines.take(cells.parts * len(terms.vectors) + cells.forms, axis=1),
@@ -103,27 +120,33 @@ def part_features(terms: Terms, edges: NDArray[Any]) -> PartFeatures:
     return PartFeatures(part_of_word, cells.of_word, starts, layout, part_rows, cells.firsts, cell_rows)
 
 
-def _meanings(terms: Terms, cells: _Cells, is_near: Floats) -> tuple[Floats, Floats, Floats]:
+def _meanings(terms: Terms, cells: _Cells, context: _Context, count: int) -> tuple[Floats, Floats, Floats]:
     """Compute three unit vectors for each part. Each array is (parts, width).
 
     - Its meaning is the sum over its cells of sqrt(uses) * weight * vector.
     - Its distinctive meaning is that less its projection on the third, or 0 if there is only one part.
-    - The meaning around it is the sum of its own and those of its context.
+    - The meaning around it is the sum of its own and that of its context.
     """
-    weights = np.zeros((len(is_near), len(terms.vectors)), np.float32)
+    weights = np.zeros((count, len(terms.vectors)), np.float32)
     weights[cells.parts, cells.forms] = np.sqrt(cells.uses) * terms.weights.take(cells.forms)
     own = normalized(weights @ terms.vectors)
-    around = normalized(is_near @ own)
+    uses = np.bincount(context.parts * len(terms.vectors) + terms.forms.take(context.words), minlength=weights.size)
+    outside = normalized((np.sqrt(uses, dtype=np.float32).reshape(weights.shape) * terms.weights) @ terms.vectors)
+    around = normalized(own + outside)
     distinctive = normalized(own - np.vecdot(own, around)[:, None] * around) * (len(own) > 1)
     return own, distinctive, around
 
 
-def _frequency_features(terms: Terms, cells: _Cells, context_lengths: NDArray[Any]) -> Features:
+def _frequency_features(terms: Terms, cells: _Cells, context: _Context, context_lengths: NDArray[Any]) -> Features:
     """Describe how often the term is used in its part and in the context. Each feature is (cells,)."""
-    around = cells.in_context(cells.uses)
-    elsewhere = around.sum(axis=0)
+    before, after = (
+        cells.count(context.parts[side], context.words[side]) for side in (context.steps < 0, context.steps > 0)
+    )
+    elsewhere = before + after
     share_of_part = cells.uses / cells.part_lengths
-    salience = np.log1p(cells.uses) * terms.rarity.take(cells.forms) * cells.uses / (cells.uses + elsewhere / REACH / 2)
+    salience = (
+        np.log1p(cells.uses) * terms.rarity.take(cells.forms) * cells.uses / (cells.uses + elsewhere * _CONTEXT_WEIGHT)
+    )
     highest = np.zeros(len(context_lengths))
     np.maximum.at(highest, cells.parts, salience)
     return [
@@ -132,17 +155,18 @@ def _frequency_features(terms: Terms, cells: _Cells, context_lengths: NDArray[An
         np.log(share_of_part),
         np.log((elsewhere + 0.5) / (context_lengths.take(cells.parts) + cells.part_lengths)),
         salience / highest.take(cells.parts),
-        np.log1p(around[REACH - 1]),
-        np.log1p(around[REACH]),
+        np.log1p(before),
+        np.log1p(after),
     ]
 
 
-def _position_features(terms: Terms, cells: _Cells) -> Features:
+def _position_features(terms: Terms, cells: _Cells, context: _Context) -> Features:
     """Describe where in its part the term is used, and whether just before it. Each feature is (cells,)."""
     first, last, start = cells.firsts, cells.lasts, cells.part_starts
     words_before, first_block = first - start, terms.blocks.take(first)
     sentences_before = terms.sentences.take(first) - terms.sentences.take(start)
     blocks_before, blocks_spanned = first_block - terms.blocks.take(start), terms.blocks.take(last) - first_block
+    just_before = (context.steps < 0) & (context.steps >= -_CLOSING)
     return [
         np.log1p(words_before),
         words_before / cells.part_lengths,
@@ -153,11 +177,11 @@ def _position_features(terms: Terms, cells: _Cells) -> Features:
         np.log1p(blocks_spanned),
         np.log1p(first - terms.sentence_firsts.take(first)),
         np.log1p(cells.sum(cells.from_start < _OPENING)),
-        np.log1p(cells.in_context(cells.sum(cells.to_end < _CLOSING))[REACH - 1]),
+        np.log1p(cells.count(context.parts[just_before], context.words[just_before])),
     ]
 
 
-def _context_features(terms: Terms, cells: _Cells) -> Features:
+def _neighbour_features(terms: Terms, cells: _Cells) -> Features:
     """Describe what surrounds the term in its part: questions, announcements and other words. Each is (cells,)."""
     in_opening, next_to = cells.from_start < _OPENING, np.diff(terms.places) == 1
     asked = terms.question_starts.searchsorted(terms.starts)  # the number of questions that end before each word
