@@ -1,5 +1,6 @@
 import asyncio
 import importlib
+import re
 import sys
 from itertools import pairwise
 from pathlib import Path
@@ -138,7 +139,8 @@ def test_llama_index_counts_the_metadata(parser, schema):
     document = schema.Document(text=ENGLISH, metadata=metadata, excluded_embed_metadata_keys=["summary"])
     nodes = parser(chunk_size=150, prefix_titles=True)([document])
     assert 140 < max(len(node.get_content(mode)) for node in nodes for mode in ("embed", "llm")) <= 150
-    assert all(node.text.startswith(node.metadata["titles"][0]) for node in nodes)
+    for node in nodes:
+        assert re.fullmatch(".+\n\n", node.text.removesuffix(ENGLISH[node.start_char_idx : node.end_char_idx]))
     with pytest.raises(TopicsegError, match=r"metadata .* no room"):
         parser(chunk_size=40)([document])
 

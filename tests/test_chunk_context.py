@@ -3,6 +3,8 @@
 import re
 
 import pytest
+import spacy
+from spacy.tokens import Span
 
 from spacy_topicseg import chunk, read
 
@@ -34,10 +36,31 @@ def test_no_title_is_made_from_front_matter(tmp_path):
     assert re.search("ferry|pier", only.titles[0].lower())
 
 
-def test_without_headings_the_prefix_has_the_titles(chinese):
+def test_without_headings_the_prefix_is_the_best_title_even_if_another_part_has_it():
+    text = "A solar panel turns light into power. The solar panels sit on a roof, and last for decades.\n\n" * 3
+    doc = spacy.blank("en")(text)
+    third = len(doc) // 3
+    doc.spans["topics"] = doc.spans["subtopics"] = [
+        Span(doc, at, at + third, "TOPIC") for at in range(0, len(doc), third)
+    ]
+    chunks = chunk(doc, 150, prefix_titles=True)
+    assert len({each.titles[0] for each in chunks}) == 3
+    assert [each.text for each in chunks] == ["Solar panel\n\n" + text[: len(text) // 3]] * 3
+
+
+def test_a_prefix_is_in_the_texts_language(chinese):
     for each in chunk(chinese, 300, prefix_titles=True):
         assert (each.headings, each.lang) == ([], "zh")
-        assert each.text.startswith(each.titles[0])
+        assert re.fullmatch(r"[一-鿿]+\n\n", each.text.removesuffix(chinese[each.start : each.end]))
+
+
+def test_a_title_that_was_given_to_a_topic_is_in_its_chunks_prefix(pipelines, english):
+    doc = pipelines["en"].make_doc(english)
+    doc._.n_topics = 1
+    doc = pipelines["en"](doc)
+    assert not any(" > " in each.text for each in chunk(doc, 600, prefix_titles=True))
+    doc.spans["topics"][0]._.title = "Mine"
+    assert all(each.text.startswith(f"Mine > {each.titles[1]}\n\n") for each in chunk(doc, 600, prefix_titles=True))
 
 
 @pytest.mark.parametrize(

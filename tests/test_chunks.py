@@ -64,6 +64,12 @@ def cuts(chunks):
     return [each.start for each in chunks[1:]]
 
 
+def first_choices(outline, piece):
+    """The best titles of the subtopics that a chunk has text of."""
+    inside = (at for at, each in enumerate(outline.subtopics) if each.start < piece.end and each.end > piece.start)
+    return [outline.label(1, at).first_choice for at in inside]
+
+
 @settings(derandomize=True, max_examples=250, deadline=None)
 @given(TEXTS, st.integers(5, 150), st.sampled_from(sorted(COUNTERS)), st.booleans(), st.booleans(), st.data())
 def test_the_maximum_holds_and_nothing_is_lost(text, maximum, counter, markdown, prefixed, data):
@@ -77,9 +83,11 @@ def test_the_maximum_holds_and_nothing_is_lost(text, maximum, counter, markdown,
         assert chunks == []
         return
     assert (chunks[0].start, chunks[-1].end) == (0, len(text))
+    outline = analyze(source).outline()
     for each in chunks:
         assert each.size == count(each.text) <= maximum
-        prefixes = {"", *(f"{path}\n\n" for path in (each.titles[0], " > ".join(each.titles)) if prefixed)}
+        paths = [" > ".join(each.headings)] if each.headings else first_choices(outline, each)
+        prefixes = {"", *(f"{path}\n\n" for path in paths if prefixed)}
         assert each.text in {prefix + text[each.start : each.end] for prefix in prefixes}
     for before, after in pairwise(chunks):
         assert before.start < after.start <= before.end < after.end

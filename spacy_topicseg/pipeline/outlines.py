@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -28,7 +29,9 @@ def outline_of(doc: Doc) -> Outline | None:
     topics.setdefault(0, (1.0, "", None))
     subtopics = {start: (score, "", None) for start, (score, _, _) in topics.items()} | subtopics
     (extents, titles, summaries), (inner, inner_titles, _) = _columns(topics, document), _columns(subtopics, document)
-    return Outline(document, extents, inner, None, titles, summaries, inner_titles)
+    outline = Outline(document, extents, inner, summaries=summaries, subtitles=inner_titles)
+    are_offline = titles == [outline.label(0, index).title for index in range(len(extents))]
+    return outline if are_offline else replace(outline, titles=titles)
 
 
 def _rows(group: Iterable[Span]) -> dict[int, tuple[float, str, str | None]]:

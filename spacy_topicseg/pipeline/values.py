@@ -161,7 +161,7 @@ def _describe(doc: Doc, row: _Row, with_titles: bool) -> None:
         outline = Outline(document, levels[0], levels[1], titles=titles[len(rows[0]) :])
         for level, extents in enumerate(levels):
             for index, extent in enumerate(extents):
-                label = outline.label(level, index) if with_titles else ()
+                label = outline.label(level, index)[:2] if with_titles else ()
                 rows[level].append((*times_of(document, extent.start, extent.end), *label))
     for level, (group, found) in enumerate(zip(row.groups, rows, strict=True)):
         columns = map(list, zip(*found, strict=True))

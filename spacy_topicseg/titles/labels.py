@@ -24,6 +24,7 @@ class Label(NamedTuple):
 
     title: str
     keywords: list[str]
+    first_choice: str  # the title that it would have if titles did not have to differ
 
 
 def label_topics(
@@ -62,7 +63,7 @@ def label_subtopics(
     titles = ask_titler(titler, document, spans, titles)
     inner = outer if all(sole) else _label(document, spans, titles, [outer[at].title for at in parents], None)
     return [
-        Label(title or own.title, (label or own).keywords)
+        (label or own)._replace(title=title or own.title)
         for title, own, label in zip(titles, inner, sole, strict=False)
     ]
 
@@ -82,7 +83,10 @@ def _label(
         titles[at] = _capitalized(_first_distinct(suggestions[at], around, used), document.lang)
         used.add(_stems(titles[at]))
     _number_repeats(titles, given, parents)
-    return [Label(title, each.keywords) for title, each in zip(titles, suggestions, strict=True)]
+    return [
+        Label(title, each.keywords, own or _capitalized(each.best.text, document.lang))
+        for title, own, each in zip(titles, given, suggestions, strict=True)
+    ]
 
 
 def _first_distinct(offered: Suggestions, around: list[str], used: set[frozenset[str]]) -> str:

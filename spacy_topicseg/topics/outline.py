@@ -35,6 +35,11 @@ class Outline:
     summaries: Sequence[str | None] = ()  # of the topics, from a language model
     subtitles: Sequence[str] = ()  # of the subtopics, from the user
 
+    @property
+    def has_given_titles(self) -> bool:
+        """Whether any topic's title comes from the user, a titler or a language model."""
+        return self.titler is not None or any(self.titles)
+
     def label(self, level: int, index: int) -> Label:
         return (self._subtopic_labels if level else self._topic_labels)[index]
 
@@ -47,7 +52,10 @@ class Outline:
         topics, subtopics = ([each[:2] for each in level] for level in (self.topics, self.subtopics))
         labels = label_subtopics(self.document, topics, self._topic_labels, subtopics, self.titler)
         given = chain(self.subtitles, repeat(""))
-        return [label._replace(title=title or label.title) for label, title in zip(labels, given, strict=False)]
+        return [
+            label if title in ("", label.title) else Label(title, label.keywords, title)
+            for label, title in zip(labels, given, strict=False)
+        ]
 
     def inside(self, topic: int) -> range:
         """The indexes of a topic's subtopics."""
@@ -148,9 +156,8 @@ def times_of(document: Document, start: int, end: int) -> tuple[float, float] | 
 
     first = bisect_right(times, start, key=lambda timing: timing.start) - 1
     last = bisect_left(times, end, key=lambda timing: timing.start) - 1
-    ends = (
-        timing.end_time for timing in times[max(first, 0) : max(last, 0)]
-    )  # an earlier caption may outlast the last
+    # An earlier caption may outlast the last.
+    ends = (timing.end_time for timing in times[max(first, 0) : max(last, 0)])
     return seconds(start, first), max(seconds(start, first), seconds(end, last), *ends)
 
 

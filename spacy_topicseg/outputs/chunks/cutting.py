@@ -55,11 +55,11 @@ def cut_chunks(
         )
     if outline:
         analysis = starting_at(analysis, [each.start for each in outline.subtopics])
-    topics = outline.to_topics() if outline else analysis.topics(granularity, titler=titler)
-    if not topics:
+    outline = outline or analysis.outline(granularity, titler=titler)
+    if not outline.topics:
         return []
     headers = prefix_titles if repeat_headers is None else repeat_headers
-    prefixes = Prefixes(analysis.units, topics, limits, measure, prefix_titles, headers)
+    prefixes = Prefixes(analysis.units, outline, limits, measure, prefix_titles, headers)
     chunks, seen = [], Counter[str]()
     for index, (start, cut, end, text, size) in enumerate(_Cutter(analysis, prefixes, limits, measure).drafts()):
         chunks.append(Chunk(start, end, text, size, analysis.document, prefixes.context(cut, end), index, seen[text]))

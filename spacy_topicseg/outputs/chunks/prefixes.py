@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...text.units import Units
 from ...titles.headings import Headings
-from ...topics.outline import Topic
+from ...topics.outline import Outline, Topic
 from .sizes import Limits, Measure
 from .tables import Table
 
@@ -39,8 +39,9 @@ class Prefixes:
     """
 
     def __init__(
-        self, units: Units, topics: Sequence[Topic], limits: Limits, measure: Measure, titles: bool, headers: bool
+        self, units: Units, outline: Outline, limits: Limits, measure: Measure, titles: bool, headers: bool
     ) -> None:
+        self._outline, topics = outline, outline.to_topics()
         paths = [(topic, subtopic) for topic in topics for subtopic in topic.subtopics or [topic]]
         self.topics, self.starts = topics, [subtopic.start for _, subtopic in paths]
         # A Doc's own subtopics need not start at its headings.
@@ -53,7 +54,7 @@ class Prefixes:
             self._contexts.append(Context(topic, subtopic, headings, [topic]))
         self._has_titles = titles
         self._measure, self._longest = measure, (limits.maximum - limits.overlap) // 2
-        self._titles = [self._fitting(_choices(each)) if titles else "" for each in self._contexts]
+        self._titles = [self._fitting(each) if titles else "" for each in self._contexts]
         self._edges, self._headers = [0], [""]
         for start, end, header in self._table_headers(units) if headers else ():
             self._edges += start, end
@@ -74,7 +75,7 @@ class Prefixes:
         """Return a chunk's prefix: the titles of its own text, `cut` to `end`, then any table's header at `start`."""
         titles = self._titles[self._part((cut + end) // 2)]
         if self._has_titles and (context := self.context(cut, end)).joins_sections:
-            titles = self._fitting(_choices(context)) if context.headings else ""
+            titles = self._fitting(context) if context.headings else ""
         return titles + self._headers[bisect_right(self._edges, start) - 1]
 
     def _part(self, offset: int) -> int:
@@ -85,9 +86,19 @@ class Prefixes:
         titles = self._title_sizes[np.searchsorted(self._parts, offsets, "right") - 1]
         return titles + self._header_sizes[np.searchsorted(self._edges, offsets, "right") - 1]
 
-    def _fitting(self, choices: Iterator[str]) -> str:
-        """Return the first choice that fits in half of the room, or ""."""
+    def _fitting(self, context: Context) -> str:
+        """Return the longest prefix of titles that fits in half of the room, or ""."""
+        choices = (" > ".join(path) + "\n\n" for path in self._paths(context))
         return next((choice for choice in choices if self._measure(choice) <= self._longest), "")
+
+    def _paths(self, context: Context) -> list[tuple[str, ...]]:
+        """Return what a prefix may name, longest first. Of the headings, the middle ones are dropped first."""
+        if headings := context.headings:
+            return [*(headings[:1] + headings[first:] for first in range(1, len(headings))), headings[:1]]
+        if self._outline.has_given_titles:
+            return [context.titles, context.titles[:1]]
+        # Offline titles yield to each other, and a topic's cuts can move, so an edit would change chunks far away.
+        return [(self._outline.label(1, bisect_right(self.starts, context.subtopic.start) - 1).first_choice,)]
 
     def _table_headers(self, units: Units) -> Iterator[tuple[int, int, str]]:
         """Yield (start of the body, end, header text) for each table whose header is small enough to repeat."""
@@ -99,15 +110,3 @@ class Prefixes:
             )
             if header and self._measure(header) + self._measure(titles) // 2 <= self._longest:
                 yield table.body_start, table.end, header
-
-
-def _choices(context: Context) -> Iterator[str]:
-    """Yield the possible title prefixes, longest first: the headings if there are any, and else the topics' titles.
-
-    The middle headings are dropped first, and the outermost is kept longest.
-    """
-    if headings := context.headings:
-        paths = [*(headings[:1] + headings[first:] for first in range(1, len(headings))), headings[:1]]
-    else:
-        paths = [context.titles, context.titles[:1]]
-    return (" > ".join(path) + "\n\n" for path in paths)
