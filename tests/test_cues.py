@@ -60,6 +60,12 @@ def test_only_pairs_that_share_enough_documents_are_candidates():
     )
 
 
+def test_a_title_line_is_a_paragraph_of_its_own_as_it_is_to_the_network():
+    body = "Bees fly far from home. They dance, and they make honey from nectar."
+    cues = mine([record(body, "#Further Reading", body)] * 3, 3, 1)
+    assert Cue("suffix", 3, 1.0, ("reading",)) in cues
+
+
 def test_finds_ordered_chinese_cues_and_their_start_rates():
     records = [
         record(

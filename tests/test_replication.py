@@ -23,6 +23,12 @@ def test_a_heading_stays_as_a_bold_paragraph_that_starts_its_topic():
     assert {block.kind for block in record.document.blocks} == {"paragraph"}
 
 
+def test_a_title_line_is_a_paragraph_of_its_own():
+    body = Passage("Bees fly far from home. They dance, and they make honey from nectar.")
+    passages = [body, Passage("The Life of Bees", "heading", 1), body]
+    assert len(Page(with_headings(record_from_passages(passages, "", ""))).paragraphs) == 3
+
+
 def test_a_run_goes_through_spacy_train_and_is_judged_on_the_test_pages():
     rng = Random(0)
     train, dev, test = ([Page(with_headings(page(rng))) for _ in range(count)] for count in (16, 4, 5))

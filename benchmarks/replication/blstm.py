@@ -36,7 +36,7 @@ def judge_blstm(
 
 
 def _counts(segmenter: Segmenter, pages: Sequence[Page]) -> list[list[int]]:
-    analyses = segmenter.analyze([page.record.document for page in pages])
+    analyses = segmenter.analyze_units([page.paragraphs.units for page in pages])
     cuts = [
         page.paragraphs_at([topic.start for topic in each.outline().topics[1:]])
         for page, each in zip(pages, analyses, strict=True)

@@ -53,7 +53,8 @@ def report(name: str, records: Sequence[Record]) -> None:
 
 
 def report_pruning(records: Sequence[Record], minsup: int) -> None:
-    words = [[edge_word(text, "prefix") for text in Paragraphs(split_units(each.document)).texts] for each in records]
+    pages = (Paragraphs(split_units(each.document).as_read) for each in records)
+    words = [[edge_word(text, "prefix") for text in page.texts] for page in pages]
     singles = dict(frequent_sequences(index_places(words), minsup, 1))
     print(f"  pruning leaves {sum(1 for _ in candidates(singles, minsup))} of {len(singles) ** 2} pairs of prefixes")
 

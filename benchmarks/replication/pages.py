@@ -39,9 +39,8 @@ class Page:
 
     @cached_property
     def paragraphs(self) -> Paragraphs:
-        paragraphs = Paragraphs(split_units(self.record.document))
-        assert len(paragraphs) == self.length, self.record.document.id
-        return paragraphs
+        """As in the papers, a topic may start at any paragraph, even at one under a line that looks like a title."""
+        return Paragraphs(split_units(self.record.document).as_read)
 
     @cached_property
     def content(self) -> list[list[str]]:
@@ -59,7 +58,7 @@ def chinese_split(corpus: Path, size: int, headings: bool) -> Split:
     records = _sample(corpus, CHINESE, "zh", size, most_characters=3000)
     pages = [Page(with_headings(record) if headings else record) for record in records]
     dev, test = len(pages) * 7 // 10, len(pages) * 8 // 10
-    return Split(pages[:dev], pages[dev:test], {"chinese": pages[test:]})
+    return Split(_usable(pages[:dev]), _usable(pages[dev:test]), {"chinese": _usable(pages[test:])})
 
 
 def english_split(corpus: Path, size: int) -> Split:
@@ -67,7 +66,8 @@ def english_split(corpus: Path, size: int) -> Split:
     pages = list(map(Page, _sample(corpus, WIKIPEDIA, "en", size, most_characters=9000)))
     dev, test = len(pages) * 7 // 10, len(pages) * 8 // 10
     other = list(map(Page, _sample(corpus, OTHER_ENGLISH, "en", len(pages) - test, most_characters=9000)))
-    return Split(pages[:dev], pages[dev:test], {"wikipedia": pages[test:], "other": other})
+    tests = {"wikipedia": _usable(pages[test:]), "other": _usable(other)}
+    return Split(_usable(pages[:dev]), _usable(pages[dev:test]), tests)
 
 
 def _sample(corpus: Path, sources: Sequence[str], lang: str, size: int, most_characters: int) -> list[Record]:
@@ -82,6 +82,11 @@ def _sample(corpus: Path, sources: Sequence[str], lang: str, size: int, most_cha
     ]
     Random(0).shuffle(records)
     return records[:size]
+
+
+def _usable(pages: Iterable[Page]) -> list[Page]:
+    """Drop the pages with a paragraph of invisible characters, which the networks do not count as one."""
+    return [page for page in pages if len(page.paragraphs) == page.length]
 
 
 def with_headings(record: Record) -> Record:

@@ -24,7 +24,7 @@ def mine(documents: Iterable[tuple[Document, Sequence[int]]], minsup: int | None
     words: dict[Side, list[list[str]]] = {side: [] for side in SIDES}
     starts = []
     for document, offsets in documents:
-        paragraphs = Paragraphs(split_units(document))
+        paragraphs = Paragraphs(split_units(document).as_read)
         if not len(paragraphs):
             continue
         at = paragraphs.units.nearest(offsets)
