@@ -177,6 +177,11 @@ def test_the_printed_list_is_read_back_unchanged(options, tmp_path):
     assert run(TALK, *options, "--outline", tmp_path / "list.txt").stdout == run(TALK, *options).stdout
 
 
+def test_the_heading_above_a_list_is_no_chapter(tmp_path):
+    (path := tmp_path / "notes.md").write_text("# Agenda\n\n- Bikes\n- Traffic\n- Food\n", "utf-8")
+    assert [chapter.title for chapter in chapters_of(TALK, "--outline", path)] == ["Bikes", "Traffic", "Food"]
+
+
 @pytest.mark.parametrize("layout", ["{t}\n", "- {t}\r\n\r\n", "{n}. **{t}**\n", "## {t}\n\n", "• {t} \n"])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_an_outline_as_people_save_it(layout, encoding, tmp_path):

@@ -61,6 +61,8 @@ def test_a_redirect_is_not_followed():
     ("answer", "cause", "tries"),
     [
         ((429, {"error": {"message": "Slow down"}}), r"rate limit \(HTTP 429\): Slow down", 2),
+        ((404, "Not found"), "path is wrong: it usually ends in /v1", 1),
+        ((400, {"error": {"message": "Unknown field response_format"}}), "try the option response_format=null", 1),
         ((500, "<p>Out of\nmemory"), "HTTP 500.*Out of memory", 2),
         ((401, {"error": {"message": f"Wrong key {KEY}"}}), r"TOPICSEG_LLM_KEY.*Wrong key \[key\]", 1),
         ((404, {"error": "no such model"}), "no such model", 1),

@@ -59,6 +59,12 @@ WITH_ENDS = {
     "faster-whisper": each("[{s:.2f}s -> {e:.2f}s] {t}\n"),
     "tsv": "start\tend\ttext\n" + each("{S}\t{E}\t{t}\n"),
     "whisper's console": each("[00:{s:06.3f} --> 00:{e:06.3f}]  {t}\n"),
+    "whisper's console with its notices": (
+        "/lib/whisper/transcribe.py:132: UserWarning: FP16 is not supported on CPU; using FP32 instead\n"
+        '  warnings.warn("FP16 is not supported on CPU; using FP32 instead")\n'
+        "Detecting language using up to the first 30 seconds. Use `--language` to specify the language\n"
+        "Detected language: English\n" + each("[00:{s:06.3f} --> 00:{e:06.3f}]  {t}\n")
+    ),
     "youtube api": json.dumps(rows(lambda s, e, t: {"text": t, "start": s, "duration": e - s})),
     "youtube api's command": json.dumps([rows(lambda s, e, t: {"text": t, "start": s, "duration": e - s})], indent=1),
     "podcasting": json.dumps(

@@ -109,7 +109,7 @@ def chapters(
             topics = analysis.outline_at(cuts, granularity, load_titler(titler), titles).to_topics()
         found = make_chapters(topics, duration)
         file.write(_preview(found, topics, document.lang) if preview else WRITERS[form](found))
-    if problem := _problem(found, form, n_topics, longest, can_ask=not (outline or n_topics)):
+    if problem := _problem(found, form, n_topics, longest, can_ask=not (outline or n_topics or min_length)):
         warn(f"warning: {problem}")
 
 

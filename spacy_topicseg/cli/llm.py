@@ -10,7 +10,7 @@ import typer
 
 from ..core.errors import TopicsegError
 from ..llm.server import KEY_VARIABLE, USUAL_TIMEOUT, ChatServer
-from ..llm.settings import USUAL_CONTEXT, LanguageModel
+from ..llm.settings import SMALLEST_CONTEXT, USUAL_CONTEXT, LanguageModel
 from .console import progress_bar, warn
 
 if TYPE_CHECKING:
@@ -37,7 +37,11 @@ Url = Annotated[
 ]
 Context = Annotated[
     int | None,
-    typer.Option(metavar="TOKENS", help=f"The size of its context on that server. [default: {USUAL_CONTEXT}]"),
+    typer.Option(
+        min=SMALLEST_CONTEXT,
+        metavar="TOKENS",
+        help=f"The size of its context on that server. [default: {USUAL_CONTEXT}]",
+    ),
 ]
 Mode = Annotated[
     ReadingMode | None,

@@ -44,6 +44,5 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
-        raise MissingExtraError(
-            f"{error.name} is not installed: install spacy-topicseg with the extra [{extra}]"
-        ) from error
+        advice = f'pip install "spacy-topicseg[{extra}]"'
+        raise MissingExtraError(f"this needs the extra [{extra}], which brings {error.name}: {advice}") from error

@@ -101,8 +101,15 @@ class ChatServer:
     def _refusal(self, status: int, body: Any) -> str:
         """Describe an HTTP error, with the server's own message."""
         message = body.get("message", body) if isinstance(body, dict) else body
-        hints = {401: f"wants a valid key in {self.key_variable}", 429: "has reached its rate limit"}
-        return f"{hints.get(status, 'refused the request')} (HTTP {status}): {' '.join(str(message).split())}"
+        cause = {
+            **dict.fromkeys(range(300, 400), "answered with a redirect, which is not followed"),
+            401: f"wants a valid key in {self.key_variable}",
+            404: "knows no such model, or the URL's path is wrong: it usually ends in /v1",
+            429: "has reached its rate limit",
+        }.get(status, "refused the request")
+        if "response_format" in str(message):
+            cause += ": try the option response_format=null"
+        return f"{cause} (HTTP {status}): {' '.join(str(message).split())}"
 
     def _reply(self, completion: Any, prompt: str) -> str:
         """Count a completion's tokens, check that neither it nor the prompt was cut off, and return its text."""

@@ -10,7 +10,7 @@ Ask = Callable[[str], str]
 Mode = Literal["whole", "digest", "titles"]
 
 USUAL_CONTEXT = 4096  # tokens: Ollama's default, beyond which it drops text in silence
-_SMALLEST_CONTEXT = 2048
+SMALLEST_CONTEXT = 2048
 _LONGEST_REPLY = 16_000  # tokens
 
 
@@ -43,8 +43,8 @@ class LanguageModel:
     def __post_init__(self) -> None:
         if not callable(self.ask):  # the value is not shown, since it may be a key
             raise TopicsegError(f"llm must be a function from a prompt to a reply, not a {type(self.ask).__name__}")
-        if not isinstance(self.context_size, int) or self.context_size < _SMALLEST_CONTEXT:
-            raise TopicsegError(f"the context size must be at least {_SMALLEST_CONTEXT}, not {self.context_size!r}")
+        if not isinstance(self.context_size, int) or self.context_size < SMALLEST_CONTEXT:
+            raise TopicsegError(f"the context size must be at least {SMALLEST_CONTEXT}, not {self.context_size!r}")
         if self.mode not in get_args(Mode):
             raise TopicsegError(f'mode must be "whole", "digest" or "titles", not {self.mode!r}')
         if not isinstance(self.jobs, int) or self.jobs < 1:

@@ -14,6 +14,7 @@ from ...topics.alignment import Entry, parse_entries
 
 _PREVIEWED = re.compile(r'\s{4,}".*"\s*')
 _BULLET = re.compile(r"^\s*(?:[-*+•·◦–]|#{1,6})(?:\s+|$)")
+_HEADING = re.compile(r"#{1,6}\s")
 _NUMBER = re.compile(r"^\s*\d{1,3}[.)](?:\s+|$)")
 _BOLD = re.compile(r"\*\*(\S.*?)\*\*")
 _CAPTION = re.compile(rf"^({CLOCK}) +--> .*\n?((?:.+\n?)*)", re.MULTILINE)
@@ -63,11 +64,12 @@ def _entries(content: Content) -> list[Entry]:
 def _titles(lines: list[str]) -> list[str]:
     """Return the lines without bullets or bold marks, dropping blank lines and the indented quotes of a preview.
 
-    List numbers are removed only if every line has one.
+    List numbers are removed only if every line has one. A sole heading above the list is the list's own name.
     """
-    lines = [
-        _BULLET.sub("", _BOLD.sub(r"\1", line)) for line in lines if line.strip() and not _PREVIEWED.fullmatch(line)
-    ]
+    lines = [line for line in lines if line.strip() and not _PREVIEWED.fullmatch(line)]
+    if len(lines) > 1 and _HEADING.match(lines[0]) and not any(map(_HEADING.match, lines[1:])):
+        del lines[0]
+    lines = [_BULLET.sub("", _BOLD.sub(r"\1", line)) for line in lines]
     return [_NUMBER.sub("", line) for line in lines] if all(map(_NUMBER.match, filter(None, lines))) else lines
 
 

@@ -19,6 +19,10 @@ _STAMPS = [
     re.compile(rf"\[?{_SPEAKER}\]?(?: ?:| [-–|·•])? {_TIME}:?$"),
 ]
 _NAME_ALONE = re.compile(f"{_SPEAKER} ?:?")
+# What Whisper prints before the first words, also on standard error.
+_WHISPERS_NOTICE = re.compile(
+    r"Detect(?:ing language using up to|ed language: ).*|.*\.py:\d+: \w+Warning: .*|warnings\.warn\(.*"
+)
 _CHARACTERS_A_SECOND = 15  # the usual pace of speech
 _LONGEST_PREAMBLE = 500  # characters
 _LATEST_FIRST_WORD, _LATEST_FIRST_CAPTION = 120, 600  # seconds
@@ -99,7 +103,7 @@ def _entries(text: str, headings: Container[str] = ()) -> list[_Entry]:
             entries += [_Entry(start, None, "", headed)] if headed else []
             entries.append(_Entry(start, end, stamp.groupdict().get("speaker", ""), []))
             line, headed = line[stamp.end() :].strip(), []
-        elif len(entries) > 1 and NOTICE.fullmatch(line):
+        elif (NOTICE if len(entries) > 1 else _WHISPERS_NOTICE).fullmatch(line):
             continue
         elif line in headings:
             line, headed = ">>", [*headed, f">> {line}"]
