@@ -38,9 +38,8 @@ Url = Annotated[
 Context = Annotated[
     int | None,
     typer.Option(
-        min=SMALLEST_CONTEXT,
         metavar="TOKENS",
-        help=f"The size of its context on that server. [default: {USUAL_CONTEXT}]",
+        help=f"The size of its context on that server, at least {SMALLEST_CONTEXT}. [default: {USUAL_CONTEXT}]",
     ),
 ]
 Mode = Annotated[

@@ -17,7 +17,7 @@ _SCORE_WEIGHTS: dict[str, float | None] = {
     "topics_near": 1.0,
     "subtopics_near": 0.5,
     "topics_pk": 0.0,
-    "topics_f1": 0.0,
+    "topics_f1": 1.0,
     "subtopics_f1": 0.0,
     "topics_windowdiff": 0.0,
     "topics_precision": 0.0,
