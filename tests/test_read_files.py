@@ -44,6 +44,16 @@ def test_a_few_characters_of_unicode_are_read(text):
     assert [decode(text.encode(encoding)) for encoding in MARKED] == [text] * len(MARKED)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("after", [" ", "。"])
+def test_utf_16_is_read_where_a_run_of_characters_has_only_the_bytes_of_ascii(after, encoding):
+    run = "我天天在山上" * 4
+    assert run.encode("utf-16-le").isascii()
+    for length in range(10, len(run) + 1):
+        text = f"A page {run[:length]}{after}" + "Bees fly far for nectar.\n" * 40
+        assert decode(text.encode(encoding)) == text
+
+
 def read_bytes(folder, data, name="a.txt", **settings):
     (folder / name).write_bytes(data)
     return read(folder / name, **settings).text

@@ -21,6 +21,7 @@ _MARGINS_OVER_CP1252 = dict.fromkeys(("gb18030", "big5hkscs", "cp932", "cp949"),
 # The bytes that differ between encodings, with the short gaps between them; or all after an escape of ISO 2022.
 _TELLING = re.compile(rb"[\x00\x80-\xff](?:[\x01-\x7f]{0,24}+[\x00\x80-\xff])*+|\x1b\$.*", re.DOTALL)
 _CONTEXT = 12  # bytes kept on each side of a match of `_TELLING`
+_WIDEST_CODE_UNIT = 4  # bytes
 _OF_MAIL_ALONE = ("utf-7", "hz-gb-2312", "iso-2022-kr")  # browsers refuse these
 _STRICT = "spacy_topicseg.strict"
 
@@ -55,7 +56,7 @@ def detect_encoding(data: bytes, label: str | None = None) -> str:
     from chardet import EncodingEra, detect_all
 
     # Detect from an excerpt: in the full text, ASCII would outweigh the few bytes that differ between encodings.
-    excerpt = b"".join(data[max(run.start() - _CONTEXT, 0) : run.end() + _CONTEXT] for run in _TELLING.finditer(data))
+    excerpt = b"".join(data[_with_context(*run.span())] for run in _TELLING.finditer(data))
     declared = _declared_codec(label or "")
     guesses = detect_all(
         excerpt,
@@ -74,6 +75,12 @@ def detect_encoding(data: bytes, label: str | None = None) -> str:
     if not best:
         raise TopicsegError("this is a binary file, not text; if it is text, give its encoding")
     return best if confidence >= _SURE else "utf-8"
+
+
+def _with_context(start: int, end: int) -> slice:
+    """Widen a range of bytes by `_CONTEXT`, and then to whole characters of UTF-16 and UTF-32."""
+    start, end = max(start - _CONTEXT, 0), end + _CONTEXT
+    return slice(start - start % _WIDEST_CODE_UNIT, end + -end % _WIDEST_CODE_UNIT)
 
 
 def codec_name(encoding: str) -> str:
