@@ -117,6 +117,8 @@ def test_a_line_of_a_corpus_is_chosen_by_its_id_also_on_standard_input(show):
         ({"boundaries": [[99999, 1, "A"]]}, "boundary 99999 is outside"),
         ({"boundaries": [["9", 1, "A"]]}, "whole numbers"),
         ({"layout": {"blocks": [[0, 99999, "paragraph", 0]]}}, "offsets outside the text"),
+        ({"layout": {"blocks": [[0, 9, "Paragraph", 0]]}}, "unknown kind or level"),
+        ({"layout": {"blocks": [[0, 9, "heading", "1"]]}}, "unknown kind or level"),
         ({"layout": {"times": [[0, "0:01", 2]]}}, "not numbers of seconds"),
         ({"summaries": ["A summary"]}, '"summaries" must be'),
         ({"format": 2}, "newer than this release"),

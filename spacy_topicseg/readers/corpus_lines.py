@@ -1,13 +1,14 @@
 """Read the document in a line of a corpus, as `topicseg convert` and the viewer write it."""
 
 import math
-from typing import Any
+from typing import Any, get_args
 
-from ..core.document import Document, document_from_layout
+from ..core.document import BlockKind, Document, document_from_layout
 from ..core.errors import TopicsegError
 
 FORMAT = 1
 DAMAGED = "not a corpus record, or a damaged one; `topicseg convert` makes a corpus"
+_DEEPEST_HEADING = 99  # far deeper than in any format
 
 
 def is_corpus_line(row: dict[str, Any]) -> bool:
@@ -35,6 +36,10 @@ def _check_layout(document: Document) -> None:
     offsets += [timing.start for timing in document.times]
     if not all(isinstance(offset, int) and 0 <= offset <= len(document.text) for offset in offsets):
         raise TopicsegError(f'"layout" has offsets outside the text\'s {len(document.text)} characters')
+    for block in document.blocks:
+        has_level = isinstance(block.level, int) and 0 <= block.level <= _DEEPEST_HEADING
+        if block.kind not in get_args(BlockKind) or not has_level:
+            raise TopicsegError(f'"layout" has a block of an unknown kind or level: {ascii(list(block))[:100]}')
     seconds = (time for timing in document.times for time in (timing.start_time, timing.end_time))
     if not all(isinstance(time, int | float) and math.isfinite(time) for time in seconds):
         raise TopicsegError('"layout" has times that are not numbers of seconds')
