@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_topicseg.papers.cues.file import Cue, format_cues
-from spacy_topicseg.topics.analysis import Segmenter
+from spacy_topicseg.topics.analysis import Analysis
 from spacy_topicseg.training.corpora.record import write_records
 from spacy_topicseg.training.tuning import tune_rule
 
@@ -29,14 +29,16 @@ def judge_blstm(
         overrides |= {f"components.topic_segmenter.model.{name}": value for name, value in settings.items()}
         segmenter, curve = spacy_train("published.cfg", overrides)
     tuned = replace(segmenter, rule=tune_rule(segmenter, [page.record for page in split.dev]))
-    return {"curve": curve} | {
-        name: {"found": _counts(segmenter, pages), "tuned": _counts(tuned, pages)}
-        for name, pages in split.tests.items()
-    }
+    result: dict[str, Any] = {"curve": curve}
+    for name, pages in split.tests.items():
+        by_paragraph = segmenter.analyze_units([page.paragraphs.units for page in pages])
+        # The rule was tuned with each title line joined to the text under it, and its count only fits such units.
+        as_tuned = tuned.analyze([page.record.document for page in pages])
+        result[name] = {"found": _counts(pages, by_paragraph), "tuned": _counts(pages, as_tuned)}
+    return result
 
 
-def _counts(segmenter: Segmenter, pages: Sequence[Page]) -> list[list[int]]:
-    analyses = segmenter.analyze_units([page.paragraphs.units for page in pages])
+def _counts(pages: Sequence[Page], analyses: Sequence[Analysis]) -> list[list[int]]:
     cuts = [
         page.paragraphs_at([topic.start for topic in each.outline().topics[1:]])
         for page, each in zip(pages, analyses, strict=True)
